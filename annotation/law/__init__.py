@@ -1,0 +1,1 @@
+"""Articles, charges and their criminal elements."""

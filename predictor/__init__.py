@@ -1,0 +1,1 @@
+"""Text preparation, networks, training, scoring and model bundles. No Django."""
