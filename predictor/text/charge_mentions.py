@@ -37,14 +37,19 @@ class _NameIndex:
         self._selective: dict[str, list[str]] = defaultdict(list)
         for name in names:
             self._whole[name[:2]].append(name)
-            if "、" in name:
+            choices = name.split("、")
+            if all(len(choice) == 2 for choice in choices):  # 窝藏、包庇
+                for choice in choices:
+                    self._whole[choice].append(choice)
+            if len(choices) > 1:
                 for index in range(len(name) - 1):
                     self._selective[name[index : index + 2]].append(name[index:])
 
     def match_length(self, text: str) -> int:
         whole = [len(name) for name in self._whole.get(text[:2], ()) if text.startswith(name)]
         selected = [_selected_length(text, name) for name in self._selective.get(text[:2], ())]
-        return max(whole + selected, default=0)
+        # A verb or an object alone, such as 贩卖 or 毒品, is no name.
+        return max(whole + [length for length in selected if length >= 4], default=0)
 
 
 def _selected_length(text: str, name: str) -> int:

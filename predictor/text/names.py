@@ -29,14 +29,16 @@ _NEVER_GIVEN = (
 _SELDOM_LAST = "和伙同曾自家身主多一二三四五六七八九十两打骑窜乘借带去找见经由还先后上下有会能应拿受伤死偷盗骗抢买卖交处住逃得赔退酒头左右"
 _ROLE = "被告人|被害人|受害人|嫌疑人|上诉人|原告人|同案[人犯]|辩护人|代理人|代表人|自诉人|证人|罪犯|死者|伤者|失主|事主|伙同|被告"
 _NOT_NAMES = re.compile(
-    "陈述|[张王李]贴|周[围边身岁转]|高[速中度额价利声]|马[上路]|金[额钱属融]|黄[金色]|许[多可诺]|何[时处人]|余[下款人]|严[重格]|施[工行暴]|钱[款包财物]|白[天色]|顾[客问]"
+    "陈述|符合|[张王李]贴|周[围边身岁转]|高[速中度额价利声]|马[上路]|金[额钱属融店]|黄[金色]|许[多可诺]|何[时处人]|余[下款人]|严[重格]|施[工行暴]|钱[款包财物]|白[天色]|顾[客问]"
 )
 _PLACE = "小区|公司|[市县区镇乡村路街厂店省地处日月天年时号栋室些个种]|宾馆|酒[店吧]|网吧|超市|银行|医院|学校|[中小大]学|单位|有限|工[地厂]|出租|饭店|商[场店]|广场|大厦|花园"
 
 _BLANK = r"(?:某{1,3}|×{1,3}(?!×)|[Xx]{1,3}(?![A-Za-z])|\*{1,3})"
-_TAG = rf"(?:[甲乙丙丁戊庚辛壬癸](?![基醇级肝方某])|[0-9]{{1,2}}(?![0-9]|\.[0-9]|[次人名个万年月日号])|[A-Z](?![A-Za-z0-9])|[{_GIVEN}](?![某×0-9]))?"
+_TAG = rf"(?:[甲乙丙丁戊庚辛壬癸](?![基醇级肝方某])|[0-9]{{1,2}}(?![0-9]|\.[0-9]|[次人名个万年月日号])|[A-Z](?![A-Za-z0-9])|(?:[{_GIVEN}元良仁德]|平(?![时常均方日台])|强(?![行奸迫制拉令]))(?![某×0-9]))?"
 _SHORTENED = re.compile(
     rf"(?:{_SURNAME}[{_GIVEN}]?[0-9]{{0,2}}{_BLANK}(?!小区|有限|公司|宾馆|酒店)"
+    rf"|{_SURNAME}(?!{_ANY_SURNAME}|{_PLACE}|[{_NEVER_GIVEN}{_SELDOM_LAST}])[{HAN}]某(?!某|{_PLACE})"
+    rf"|[{_WORDLIKE_SURNAMES}][0-9]{{1,2}}某{{1,3}}|(?:张三|李四|王五|赵六)(?![{HAN}]?某|[次人名个年月天])"
     rf"|[{_WORDLIKE_SURNAMES}][0-9]{{0,2}}(?:某{{1,3}}+|[×Xx*](?![×Xx*A-Za-z]))(?!{_PLACE})"
     rf"|(?:(?<=被告人)|(?<=被害人)|(?<=证人))(?![{_NEVER_GIVEN[:2]}{_NEVER_GIVEN[3:]}])(?:{_ANY_SURNAME}[^\W{_NEVER_GIVEN}和×Xx]?某{{1,3}}|{_ANY_SURNAME}{_BLANK}|[{HAN}][0-9]{{0,2}}某{{1,3}})"
     rf"|{_SURNAME}(?=[甲乙丙丁](?![基醇级肝方某]))){_TAG}"
@@ -48,7 +50,7 @@ _FULL_NAME = re.compile(
 )
 _NEXT_NAME = re.compile(r"(?:\([^()]{0,20}\))?[、和与及]")
 _MAY_END_A_NAME = re.compile(f"(?![{_NEVER_GIVEN}])[{HAN}](?![0-9]{{0,2}}某)")
-_MOST_FULL_NAMES = 500
+_MOST_FULL_NAMES = 2000  # each is looked for in the whole text
 _MENTIONS_COMPARED = 20
 
 
@@ -56,10 +58,7 @@ def find_names(text: str, defendant: str | None) -> list[Span]:
     """Every mention of a person, in text order. `defendant` is folded, and is found whatever its form."""
     shortened = {match.start(): match.end() for match in _SHORTENED.finditer(text)}
     known = {defendant} if defendant else set()
-    for name in _introduced_names(text, shortened, defendant):
-        known.add(name)
-        if len(known) >= _MOST_FULL_NAMES:
-            break
+    known.update(_introduced_names(text, shortened, defendant))
     spans = [Span(*item) for item in shortened.items()]
     for name in known:
         start = text.find(name)
@@ -75,19 +74,19 @@ def find_names(text: str, defendant: str | None) -> list[Span]:
 
 def _introduced_names(text: str, shortened: dict[int, int], defendant: str | None) -> Iterator[str]:
     """Full names that follow a role word, alone or in a list."""
-    ends: dict[str, int] = {}  # a name's length, by its first characters
+    lengths: dict[str, int] = {}  # by a name's first characters
     for role in _AFTER_ROLE.finditer(text):
         start = role.end()
-        while True:
+        while len(lengths) < _MOST_FULL_NAMES:
             if start in shortened:
                 end = shortened[start]
             elif head := _FULL_NAME.match(text, start):
                 opening = text[start : head.end() + 2]
-                if opening not in ends:
-                    ends[opening] = _full_name_end(text, head, defendant) - start
-                if not ends[opening]:
+                if opening not in lengths:
+                    lengths[opening] = _full_name_end(text, head, defendant) - start
+                if not lengths[opening]:
                     break
-                end = start + ends[opening]
+                end = start + lengths[opening]
                 yield text[start:end]
             else:
                 break

@@ -23,7 +23,8 @@ _MAGNITUDE = r"(?:[十拾百佰万萬亿億]|[千仟](?!克)|[kKwW](?=[元块多
 # The stock names 张三, 李四, 王五 and 赵六 end in what looks like a digit.
 _NOT_A_NAME = r"(?!(?<=张)三(?![十百千万])|(?<=李)四(?![十百千万])|(?<=王)五(?![十百千万])|(?<=赵)六(?![十百千万]))"
 NUMBER = (
-    rf"(?=[0-9十拾百千万{DIGIT[1:-1]}])(?<![0-9]){_NOT_A_NAME}(?:{_COEFFICIENT}|[十拾百千万])"
+    rf"(?=[0-9十拾百千万{DIGIT[1:-1]}])(?<![0-9]){_NOT_A_NAME}"
+    rf"(?:{_COEFFICIENT}|[十拾]{DIGIT}{{0,2}}|[百千万])"
     rf"(?:[余多几来]?{_MAGNITUDE}(?:零?{_COEFFICIENT})?){{0,12}}"
 )
 _PART = re.compile(rf"(?P<coefficient>{_COEFFICIENT})|[{''.join(MAGNITUDES)}]")

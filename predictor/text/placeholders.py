@@ -28,8 +28,10 @@ _DATE_OR_TIME = re.compile(
 _CODE = re.compile(
     r"(?P<count>[0-9]{1,4}(?=余?[次人名支起]))"
     r"|(?P<struck_out>(?:×+|[Xx*]{2,})(?![0-9A-Za-z×*]))"
-    r"|(?:[0-9A-Za-z×*]|(?<=[0-9])(?:[.-]|,(?=[0-9]{3}(?![0-9])))(?=[0-9]))+"
+    r"|(?:[0-9A-Za-z×*]|(?<=[0-9])(?:[.:-]|,(?=[0-9]{3}(?![0-9])))(?=[0-9]))+"
 )
+# What is left of 某 marks a place, a firm or a rare surname, and a segmenter would glue it to that name.
+_SOMEONE_OR_SOMEWHERE = re.compile("某+[甲乙丙丁戊]?")
 # One victim or three, one theft or "many": small counts change the charge and the term.
 _COUNT_BOUNDS = (2, 3, 5, 10)
 
@@ -62,6 +64,8 @@ def find_placeholders(text: str, defendant: str | None, options: TextOptions) ->
     take(_quantities(text, options))
     take(Placeholder(*m.span(), "<date>" if m["date"] else "<time>") for m in _DATE_OR_TIME.finditer(text))
     take(_people(text, defendant, options))
+    if options.remove_names:
+        take(Placeholder(*blank.span(), "<masked>") for blank in _SOMEONE_OR_SOMEWHERE.finditer(text))
     take(_codes(text))
     return sorted(found), text
 

@@ -126,11 +126,10 @@ def _group(token_starts: list[int], draft: _Draft, unit: Unit) -> Iterator[tuple
     """Each clause's first and stop token, then its first and last token that is not closing punctuation."""
     # Marks inside a placeholder are gone from `rest`, so no clause ends inside a token.
     spans = clause_spans(draft.rest, unit) or [(0, len(draft.rest))]
-    cuts: list[tuple[int, int]] = []
-    for start, end in spans:
-        first, stop = bisect_left(token_starts, start), bisect_left(token_starts, end)
-        parts = ceil((stop - first) / _MOST_TOKENS[unit])
-        cuts += pairwise(first + (stop - first) * part // max(parts, 1) for part in range(parts + 1))
-    edges = [0, *(first for first, _ in cuts[1:]), len(token_starts)]
-    for (first, stop), (first_word, stop_word) in zip(pairwise(edges), cuts, strict=True):
-        yield first, stop, first_word, stop_word - 1
+    words = [(bisect_left(token_starts, start), bisect_left(token_starts, end)) for start, end in spans]
+    edges = [0, *(first_word for first_word, _ in words[1:]), len(token_starts)]
+    for (begin, finish), (first_word, stop_word) in zip(pairwise(edges), words, strict=True):
+        parts = ceil((finish - begin) / _MOST_TOKENS[unit])
+        for first, stop in pairwise(begin + (finish - begin) * part // parts for part in range(parts + 1)):
+            kept = range(max(first, first_word), min(stop, stop_word)) or range(first, stop)
+            yield first, stop, kept[0], kept[-1]
