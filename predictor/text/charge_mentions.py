@@ -5,24 +5,24 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from predictor.text.folding import HAN, Span
+from predictor.text.folding import HAN, Span, fold
 
 _LONGEST_NAME = 48
 _STRUCK_OUT = "[×X*]{2,12}"
 _CUE = (
     r"构成了?|涉嫌(?:构成|犯(?!罪))?|触犯了?|罪名[为是:]|案由[为是:]|[认判]?定性?为"
-    r"|(?<![侵触主从累共案罪嫌人逃初偶再])犯(?![罪人意案])[有下了]?|(?<![予可所加足难得用])以(?![上下及后前内来外])|按照?"
+    r"|(?<![侵触主从累共案罪嫌人逃初偶再])犯(?![罪人意案])(?:有(?!价)|[下了])?|(?<![予可所加足难得用])以(?![上下及后前来外]|内(?!幕))|按照?"
 )
-_NOT_IN_A_NAME = "被告|行为|构成|涉嫌|追究|供述|交代|如实|自愿|指控|应当|对其|[了其因且系已是均也并但即]|(?<![侵罪])犯(?!罪)|(?<!犯)罪"
+_NOT_IN_A_NAME = "被告|行为|构成|涉嫌|追究|供述|交代|如实|自愿|指控|应当|对其|[了因且已是均也但即]|其(?!他)|系(?!统)|并(?!传播)|(?<![侵罪])犯(?!罪)|(?<!犯)罪"
 _NAME_CHARACTER = rf"(?:(?!{_NOT_IN_A_NAME})[{HAN}、×X*()\[\]])"
 # 罪 also ends 犯罪, 认罪 and 数罪, and starts 罪行 and 罪名.
-_CRIME_SUFFIX = r"(?<![犯认定数有无本此该前后漏新的悔余重轻一两二个之等述项治论问赔归判原为同各免脱顶])罪(?!行(?![为政])|犯(?!罪)|证(?!据)|责)"
+_CRIME_SUFFIX = r"(?<![犯认数有无此该前后漏新的悔余重轻一两二个之等述项治论问赔归判原为同各免脱顶控])(?<![^资]本|[^裁]定)罪(?!行(?![为政])|犯(?!罪)|证(?!据)|责)"
 _BY_PATTERN = rf"[“\"]?{_NAME_CHARACTER}{{2,{_LONGEST_NAME}}}?{_CRIME_SUFFIX}[”\"]?"
 
 _AFTER_CUE = re.compile(rf"(?:{_CUE})(?P<name>{_BY_PATTERN})?")
 _NEXT_IN_LIST = re.compile(rf"(?:、|和|与|以?及)(?!犯(?!罪)){_BY_PATTERN}")
 _LIST_JOINT = re.compile("(?:、|和|与|以?及)?")
-_SUSPECTED = re.compile(rf"(?!犯罪|违法|的){_NAME_CHARACTER}{{2,16}}?(?=[被于的,。;]|一?案|$)")
+_SUSPECTED = re.compile(rf"(?!犯罪|违法|的){_NAME_CHARACTER}{{2,{_LONGEST_NAME}}}?(?=[被于的,。;]|一?案|$)")
 _STRUCK_OUT_NAME = re.compile(_STRUCK_OUT)
 _PROSECUTED = re.compile("追究|定罪|论处|判处|立案|提起")
 _PUNISHED_FOR = re.compile(r"(?:,?于[^,。;]{1,14})?被[^,。;]{0,20}?(?:判|拘留|逮捕|取保|教养|处罚)")
@@ -64,7 +64,7 @@ def _selected_length(text: str, name: str) -> int:
 
 @lru_cache(maxsize=8)
 def _indexes(charge_names: tuple[str, ...]) -> tuple[_NameIndex, _NameIndex]:
-    names = [re.sub(r"[\[\]]", "", name).removesuffix("罪") for name in charge_names]
+    names = [re.sub(r"[\[\]]", "", fold(name).text).removesuffix("罪") for name in charge_names]
     return _NameIndex(names), _NameIndex(name[::-1] for name in names)
 
 

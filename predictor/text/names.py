@@ -108,8 +108,11 @@ def _full_name_end(text: str, head: re.Match[str], defendant: str | None) -> int
     if head["surname"] in _WORDLIKE_SURNAMES:
         is_word = is_dictionary_word(head[0]) or is_dictionary_word(text[end - 1 : end + 1])
         # A word that is a name all the same stands alone when the person is introduced, or keeps coming back.
-        if (is_word or len(followers) < 2) and not re.match(
-            f"[{HAN}]?(?:,[男女]|犯(?!罪)|的行为)", text[end : end + 4]
+        is_doubtful = is_word or len(followers) < 2
+        if (
+            head[0][-1] not in _GIVEN + "小洋海文建德"
+            and is_doubtful
+            and not re.match(f"[{HAN}]?(?:,[男女]|犯(?!罪)|的行为)", text[end : end + 4])
         ):
             return start
     if not _MAY_END_A_NAME.match(text, end):

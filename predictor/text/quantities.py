@@ -83,6 +83,7 @@ _MEASURE_WORD = re.compile(
     r"[余多]?[张个只件条支台部辆次人名份包箱瓶盒袋粒颗片枚株棵根头套本册笔吨米亩平立公升毫股字年月日号天时点分户尾发伏度步倍%A-Za-z某]"
 )
 _PLACE_AFTER_YUAN = re.compile("元[里区桥村镇乡路街巷县店化论素]")
+_COUNTED_IN_PIECES = re.compile("(?:[砖板瓦石表牌皂片锭地件]|电池|电瓶|玻璃|银元)[^,。;]{0,3}$")
 _WORD_GOES_ON = re.compile(f"(?![的后给买卖就作左以现])[{HAN}]")
 
 _WEIGHT = re.compile(rf"{_ROUGHLY}(?P<unit>{_any_of(_GRAMS)})(?![A-Za-z拉]|内存|手机|网络)(?P<rest>半|{DIGIT}两)?")
@@ -256,8 +257,9 @@ def _read_money_with_unit(text: str, number: re.Match[str], value: Decimal, unit
     currency = unit["foreign"] or unit["named"] or (before and before[1])
     if unit["kuai"] and not (currency or unit["jiao"] or unit["dimes"]):
         # 块 also counts bricks and watches.
-        is_sum = _before(_SUM_CUE, text, start, 12) or (value >= 20 and _before(_MONEY_CUE, text, start, 12))
-        if not is_sum or _WORD_GOES_ON.match(text, unit.end()):
+        is_sum = _before(_SUM_CUE, text, start, 12) or (20 <= value < 100 and _before(_MONEY_CUE, text, start, 12))
+        is_sum_by_size = value >= 100 and not _before(_COUNTED_IN_PIECES, text, start, 8)
+        if not (is_sum or is_sum_by_size) or _WORD_GOES_ON.match(text, unit.end()):
             return None
     cents = parse_number(unit["jiao"] or unit["dimes"] or "0") * 10 + parse_number(unit["fen"] or "0")
     return _Reading("money", _CURRENCIES[currency or "CNY"], unit.end(), remainder=cents / 100)
