@@ -1,0 +1,53 @@
+"""Tags and filters that many pages share."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from django import template
+from django.core.paginator import Page
+from django.urls import NoReverseMatch, reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+register = template.Library()
+
+
+class Link(NamedTuple):
+    label: str
+    url: str
+    current: bool
+
+
+@register.simple_tag(takes_context=True)
+def main_links(context: template.Context) -> list[Link]:
+    labels = {
+        "home": _("Home"),
+        "queue": pgettext("the page", "Review"),
+        "cases": _("Cases"),
+        "articles": _("Articles"),
+        "predict": _("Predict"),
+        "imports": pgettext("the page", "Import"),
+        "models": _("Models"),
+    }
+    path = context["request"].path
+    links = []
+    for name, label in labels.items():
+        try:
+            url = reverse(name)
+        except NoReverseMatch:
+            continue
+        links.append(Link(label, url, path == url if name == "home" else path.startswith(url)))
+    return links
+
+
+@register.filter
+def page_numbers(page: Page[Any]) -> Iterable[int | str]:
+    return page.paginator.get_elided_page_range(page.number, on_each_side=2, on_ends=1)
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    """Never rounds up to 100%, which would claim certainty or completion."""
+    if share is None:
+        return "–"
+    return f"{share if share >= 1 else min(share, 0.99):.0%}"
