@@ -1,0 +1,1 @@
+"""Whole judgments: the fact, the heading and each defendant's sentence."""

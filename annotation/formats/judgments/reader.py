@@ -1,0 +1,86 @@
+"""From a whole judgment to one case for each defendant."""
+
+import re
+from dataclasses import replace
+
+from annotation.formats.articles import cited_articles, restore_suffixes
+from annotation.formats.judgments import heading
+from annotation.formats.judgments.fact import find_fact
+from annotation.formats.judgments.layout import running_text
+from annotation.formats.judgments.sections import Sections, reasoning_start, split_sections
+from annotation.formats.judgments.verdict import Sentence, read_verdict
+from annotation.formats.records import CaseRecord
+from annotation.law.seed import load_seed
+
+_MAX_DEFENDANTS = 300
+_TITLE_HINT = re.compile(r"[决定解]\s{0,9}书")
+_VERDICT_HINT = re.compile(r"决\s{0,9}(?:[-—\d\s]{0,20}如|[:：])|定\s{0,9}如")
+_SENTENCED = re.compile(r"犯[^。]{1,60}罪[^。]{0,10}(?:判处|免|单处)|无罪")
+
+
+def is_judgment(text: str) -> bool:
+    """Whether the text is a court's whole document and not just a fact."""
+    if not _TITLE_HINT.search(text, 0, 600) and not _VERDICT_HINT.search(text):
+        return False
+    running = running_text(text)
+    sections = split_sections(running)
+    if heading.has_title(running):
+        return True
+    decides = bool(sections.verdict) and (reasoning_start(running) is not None or bool(heading.parties(sections.body)))
+    return decides and bool(
+        _SENTENCED.search(sections.verdict) or heading.other_branch(running) or heading.why_not_first_verdict(running)
+    )
+
+
+def _articles(cited: list[str], charges: tuple[str, ...], all_charges: set[str]) -> tuple[str, ...]:
+    """The court cites the law once for everyone; a defendant gets the articles of his own charges."""
+    seed = load_seed()
+    own = {article for charge in charges for article in seed.charges[charge].articles}
+    articles = [article for article in restore_suffixes(cited, charges) if article in seed.articles]
+    if own.isdisjoint(articles):
+        return ()
+    return tuple(article for article in articles if article in own or all_charges == set(charges))
+
+
+def _sentences(running: str, sections: Sections, parties: list[str]) -> dict[str, Sentence]:
+    doubt = heading.why_not_first_verdict(running)
+    if doubt:
+        doubt = f"the document is {doubt}"
+    elif sentences := read_verdict(sections.verdict, parties):
+        return sentences
+    else:
+        doubt = "no sentence could be read from the verdict" if sections.verdict else "the document has no verdict"
+    return {name: Sentence(doubt=doubt) for name in parties or [""]}
+
+
+def read_judgment(text: str) -> list[CaseRecord]:
+    """One case per defendant. Raises ValueError for a document that is not criminal or tells no fact."""
+    running = running_text(text)
+    if branch := heading.other_branch(running):
+        raise ValueError(f"this is {'an' if branch[0] == 'a' else 'a'} {branch} judgment, not a criminal one")
+    sections = split_sections(running)
+    fact = find_fact(sections.body)
+    if not fact:
+        raise ValueError("the judgment states no facts before its reasoning")
+    parties = heading.parties(sections.body)[:_MAX_DEFENDANTS]
+    sentences = _sentences(running, sections, parties)
+    if len(sentences) > _MAX_DEFENDANTS:
+        raise ValueError(f"the judgment has more than {_MAX_DEFENDANTS} defendants")
+    shared = CaseRecord(
+        fact=fact,
+        criminals=tuple(sentences) if len(sentences) > 1 else (),
+        case_number=heading.case_number(running),
+        court=heading.court(running),
+        decided_on=heading.decided_on(sections.ending),
+        document=text,
+    )
+    cited = list(cited_articles(sections.legal_basis))
+    all_charges = {charge for sentence in sentences.values() for charge in sentence.labels.charges}
+    records = []
+    for name, sentence in sentences.items():
+        labels = replace(sentence.labels, articles=_articles(cited, sentence.labels.charges, all_charges))
+        doubt = sentence.doubt
+        if labels.charges and not labels.articles and not doubt:
+            doubt = "the judgment cites no article of this charge"
+        records.append(replace(shared, defendant=name or None, labels=labels, note=doubt))
+    return records

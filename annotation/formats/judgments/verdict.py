@@ -1,0 +1,156 @@
+"""Each defendant's charges and sentence, from the verdict."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field, replace
+
+from annotation.formats.charges import split_charges
+from annotation.formats.labels import (
+    AMOUNT,
+    DURATION,
+    MAX_MONTHS,
+    MONTHS_OF_KIND,
+    PENALTY_WORDS,
+    duration_months,
+    parse_fine,
+)
+from annotation.formats.records import Labels, PenaltyKind
+
+_ASIDE = re.compile(r"[（(〔\[【](?!边[）)]|境[）)])[^（()）〔〕\[\]【】]{0,400}[）)〕\]】]")
+_ROLE = r"(?:被告人|被告单位|被告)[:：]?"
+_CONVICTION = re.compile(
+    r"犯有?(?!罪)((?:(?!判处)[^，,。；;:：]){1,90}?罪)(?=[，,。；;:：]|判|被|免|单处|处|并|与|有期|拘役|$)"
+)
+_CHARGE_WITHOUT_ENDING = re.compile(r"犯有?(?!罪)([^，,。；;:：罪]{2,40}?)[，,]?(?=判处)")
+_EARLIER = re.compile(
+    r"撤销|前罪|原判|原犯|前犯|曾犯|前判|原因|曾因|所犯|连同|加上|合并原|[与和同加](?:其|原|前|之前|先前|本院|[^，,。；;]{0,30}法院)|尚未执行|余刑"
+)
+_COMBINED = re.compile(
+    r"(?:决定|合并|并罚[，,]?|应|总和刑期[^。]{0,30}?)(?:合并|对其|对被告人[^，,。]{1,8})?执行(?:刑期)?为?[:：]?|决定判处"
+)
+_PENALTY = re.compile(
+    rf"(?P<kind>有期徒刑?|拘役|管制)(?:刑|各|为|[:：])?{DURATION}"
+    r"|(?P<other>无期徒刑|死刑(?P<reprieve>[，,]?缓期?刑?[二两2]年|[，,]?缓期执行)?|免[予于除]?(?:刑事)?处[罚分])"
+)
+_SUSPENSION = re.compile(rf"缓[刑期](?:考验期限?|执行)?为?{DURATION}")
+_FINE = re.compile(rf"罚金计?为?各?[:：]?(?:人民币)?[¥￥]?({AMOUNT})(?:人民币)?[元圆]?")
+_ACQUITTAL = re.compile(r"无罪")
+
+
+@dataclass(slots=True)
+class Sentence:
+    """What the verdict says of one defendant."""
+
+    labels: Labels = field(default_factory=Labels)
+    doubt: str = ""
+
+
+def _without_asides(verdict: str) -> str:
+    verdict = verdict.translate(str.maketrans("０１２３４５６７８９．", "0123456789."))
+    for _ in range(3):  # asides nest
+        verdict = _ASIDE.sub("", verdict)
+    return verdict
+
+
+def _passages(verdict: str, parties: list[str]) -> dict[str, str]:
+    """The words about each defendant, by name, in the verdict's order."""
+    known = "|".join(map(re.escape, sorted(set(parties), key=len, reverse=True))) or "(?!)"
+    subject = re.compile(
+        rf"(?:{_ROLE}(?P<named>(?:(?!被告)[^，,。；;:：]|(?<=、)被告){{1,80}}?)|(?<![^。；;、:：])(?P<bare>{known}))"
+        r"[，,]?(?:均|各|分别)?(?=因?犯(?!罪)|无罪|不负刑事责任)"
+    )
+    subjects = []
+    for match in subject.finditer(verdict):
+        clause = re.split("[。；;]", verdict[max(0, match.start() - 150) : match.start()])[-1]
+        quotes_earlier_verdict = re.search(r"(?:撤销|与|连同)[^，,]*(?:判决|法院|本院|号)(?:[^，,]*|.*即)$", clause)
+        is_sentenced = re.match("无罪|不负|[^。]{0,200}(?:判|免|处)", verdict[match.end() : match.end() + 210])
+        if is_sentenced and not quotes_earlier_verdict:
+            subjects.append(match)
+    passages: dict[str, str] = {}
+    for match, end in zip(subjects, [*(match.start() for match in subjects[1:]), len(verdict)], strict=False):
+        for name in re.sub(_ROLE, "", match["named"] or match["bare"]).split("、"):
+            passages[name] = passages.get(name, "") + "。" + verdict[match.end() : end]
+    return passages
+
+
+def _own_counts(passage: str) -> str:
+    """The passage without the clauses on earlier convictions."""
+    kept = []
+    for part in re.split("[。；;]", passage):
+        earlier = _EARLIER.search(part)
+        kept.append(part[: earlier.start()] if earlier else part)
+    return "；".join(kept)
+
+
+def _charges(counts: str) -> tuple[str, ...]:
+    written = _CONVICTION.findall(counts) + _CHARGE_WITHOUT_ENDING.findall(counts)
+    return tuple(
+        dict.fromkeys(
+            name for text in written for name in split_charges(text.replace("、犯", "、") if "罪、犯" in text else text)
+        )
+    )
+
+
+def _fine(text: str) -> int | None:
+    match = _FINE.search(text)
+    try:
+        return parse_fine(unicodedata.normalize("NFKC", match[1]) + "元") if match else None
+    except ValueError:
+        return None
+
+
+def _penalty(text: str) -> Labels | None:
+    """The first penalty in the text, with its suspension and fine."""
+    fine = _fine(text)
+    match = _PENALTY.search(text)
+    if not match:
+        return None if fine is None else Labels(months=0, penalty_kind=PenaltyKind.FINE, fine=fine)
+    if match["kind"]:
+        suspension = _SUSPENSION.search(text, match.end())
+        return Labels(
+            months=duration_months(match),
+            penalty_kind=PENALTY_WORDS.get(match["kind"], PenaltyKind.IMPRISONMENT),
+            suspension_months=duration_months(suspension) if suspension else None,
+            fine=fine,
+        )
+    kind = (
+        PenaltyKind.SUSPENDED_DEATH if match["reprieve"] else PENALTY_WORDS.get(match["other"], PenaltyKind.EXEMPTION)
+    )
+    return Labels(months=MONTHS_OF_KIND[kind], penalty_kind=kind, fine=fine)
+
+
+def _sentence(passage: str) -> Sentence:
+    if passage.startswith("。不负"):
+        return Sentence(doubt="the defendant was found not criminally responsible")
+    combined = [
+        match
+        for match in _COMBINED.finditer(passage)
+        if re.match("有期|拘役|管制|无期|死刑|罚金", passage[match.end() :])
+    ]
+    counts = _own_counts(passage[: combined[-1].start()] if combined else passage)
+    try:
+        charges = _charges(counts)
+    except ValueError as error:
+        return Sentence(doubt=f"the verdict names an {error}")
+    if not charges:
+        acquitted = _ACQUITTAL.match(passage, 1)
+        return Sentence(Labels(not_guilty=True)) if acquitted else Sentence(doubt="the verdict names no charge")
+    if combined:
+        penalty = _penalty(passage[combined[-1].end() :].partition("。")[0])
+    elif len(_PENALTY.findall(counts)) > 1 or re.search("分别|并罚", passage.partition("。")[2].partition("。")[0]):
+        return Sentence(Labels(charges), "the verdict gives several penalties and no combined one")
+    else:
+        penalty = _penalty(counts)
+        if penalty and penalty.penalty_kind is PenaltyKind.FINE and re.search("徒刑|拘役|管制", counts):
+            penalty = None
+    if not penalty or max(penalty.months or 0, penalty.suspension_months or 0) > MAX_MONTHS:
+        return Sentence(Labels(charges), "the penalty could not be read from the verdict")
+    return Sentence(replace(penalty, charges=charges))
+
+
+def read_verdict(verdict: str, parties: list[str]) -> dict[str, Sentence]:
+    """Each defendant's sentence by name, in the verdict's order."""
+    return {
+        name: Sentence(doubt="two defendants have this name") if parties.count(name) > 1 else _sentence(passage)
+        for name, passage in _passages(_without_asides(verdict), parties).items()
+    }

@@ -1,0 +1,66 @@
+"""Numbers and dates as courts and spreadsheets write them."""
+
+import datetime
+import re
+import unicodedata
+from decimal import Decimal
+
+_DIGITS = {
+    character: value
+    for value, forms in enumerate(
+        ["零〇○ΟОOo", "一壹", "二两贰", "三叁", "四肆", "五伍", "六陆", "七柒", "八捌", "九玖"]
+    )
+    for character in forms
+}
+_UNITS = {"十": 10, "拾": 10, "百": 100, "佰": 100, "千": 1000, "仟": 1000}
+_MYRIADS = {"万": 10**4, "萬": 10**4, "亿": 10**8}
+_TO_ARABIC = str.maketrans({character: str(value) for character, value in _DIGITS.items()})
+_TOKEN = re.compile(r"\d+(?:\.\d+)?|.")
+
+NUMERAL = f"[\\d{''.join([*_DIGITS, *_UNITS, *_MYRIADS])}]"
+DATE = rf"({NUMERAL}{{4}})年({NUMERAL}{{1,2}}|元)月({NUMERAL}{{1,3}})日"
+_DATE_FORMS = re.compile(rf"{DATE}?|(\d{{4}})[-/.](\d\d?)[-/.](\d\d?)|(\d{{4}})(\d\d)(\d\d)")
+_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
+_CLOCK = re.compile(r"[T ]\d\d?:\d\d.*")
+
+
+def parse_number(text: str) -> Decimal:
+    """Read 264, 二百六十四, 二六四, 1.5万, 一万五 or 贰仟."""
+    if not text or len(text) > 30:
+        raise ValueError(f"“{text[:30]}” is not a number")
+    total = section = digit = Decimal(0)
+    last_unit = 1
+    for token in _TOKEN.findall(text.translate(_TO_ARABIC)):
+        if token in _UNITS:
+            last_unit = _UNITS[token]
+            section, digit = section + (digit or 1) * last_unit, Decimal(0)
+        elif token in _MYRIADS:
+            last_unit = _MYRIADS[token]
+            total, section, digit = total + (section + digit) * last_unit, Decimal(0), Decimal(0)
+        elif token[0].isdecimal():
+            digit = Decimal(token)
+        else:
+            raise ValueError(f"“{text}” is not a number")
+    if len(text) > 2 and text[-1] in _DIGITS and (text[-2] in _UNITS or text[-2] in _MYRIADS):
+        digit *= last_unit // 10  # 一万五 is 15,000, while 一万零五 is 10,005
+    return total + section + digit
+
+
+def parse_date(value: object) -> str:
+    """The ISO form of a date. One that could be either day-first or month-first is refused."""
+    if isinstance(value, datetime.date):
+        return value.isoformat()[:10]
+    text = "".join(_CLOCK.sub("", unicodedata.normalize("NFKC", str(value)).strip()).split()).removesuffix(".0")
+    if match := _DATE_FORMS.fullmatch(text):
+        year, month, day = (int(parse_number(part.replace("元", "1"))) for part in match.groups() if part)
+    elif match := _YEAR_LAST.fullmatch(text):
+        first, second, year = map(int, match.groups())
+        month, day = sorted((first, second))
+        if day <= 12 and day != month:
+            raise ValueError(f"the date “{text}” could be day-first or month-first; write it year first")
+    else:
+        raise ValueError(f"“{text[:40]}” is not a date; write it as 2020-03-15")
+    try:
+        return datetime.date(year, month, day).isoformat()
+    except ValueError:
+        raise ValueError(f"“{text}” is not a day of the calendar") from None

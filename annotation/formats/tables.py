@@ -1,0 +1,154 @@
+"""Rows of CSV, TSV and Excel files, as named fields."""
+
+import csv
+import io
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import IO, Any
+
+from python_calamine import CalamineWorkbook, PasswordError
+
+from annotation.formats.cells import unguard
+from annotation.formats.columns import FIELDS, JOINED_FIELDS, LISTED_FIELDS, TEXT_FIELDS, map_headers, recognise
+from annotation.formats.documents import PASSWORD_PROTECTED
+from annotation.formats.limits import MAX_RECORD_LENGTH, MAX_UNPACKED_OFFICE_BYTES, size_in_words
+
+Row = tuple[int, Sequence[Any] | ValueError]
+
+_DELIMITERS = ",\t;|，"
+_ROWS_ABOVE_HEADER = 30
+csv.field_size_limit(MAX_RECORD_LENGTH)
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    columns: dict[str, str]  # each header's field, or "" where it is ignored
+    rows: Iterator[Row]
+
+    @property
+    def has_text(self) -> bool:
+        return any(field in TEXT_FIELDS for field in self.columns.values())
+
+
+def _is_empty(cells: Sequence[Any]) -> bool:
+    return not any(str(cell).strip() for cell in cells)
+
+
+def _header_score(cells: Sequence[Any], chosen: Mapping[str, str]) -> tuple[int, int]:
+    names = [cell.strip() for cell in cells if isinstance(cell, str) and cell.strip()]
+    return sum(name in chosen or recognise(name) is not None for name in names), len(names)
+
+
+def _sample_rows(start: str, delimiter: str) -> list[list[str]]:
+    return list(islice(csv.reader(io.StringIO(start, newline=""), delimiter=delimiter), _ROWS_ABOVE_HEADER))
+
+
+def best_delimiter(start: str, chosen: Mapping[str, str]) -> tuple[str, int]:
+    """The separator that gives the best header, and the number of that header's names that are known."""
+    scores = {
+        delimiter: max((_header_score(cells, chosen) for cells in _sample_rows(start, delimiter)), default=(0, 0))
+        for delimiter in _DELIMITERS
+    }
+    if not any(known for known, _ in scores.values()):
+        return max(_DELIMITERS, key=start.lstrip().partition("\n")[0].count), 0
+    delimiter = max(scores, key=scores.__getitem__)
+    return delimiter, scores[delimiter][0]
+
+
+def _lines(text: IO[str]) -> Iterator[str]:
+    for line in iter(lambda: text.readline(MAX_RECORD_LENGTH), ""):
+        if len(line) == MAX_RECORD_LENGTH:
+            raise ValueError(f"a line is longer than {MAX_RECORD_LENGTH:,} characters; the rest was not read")
+        yield line
+
+
+def csv_rows(text: IO[str], delimiter: str) -> Iterator[Row]:
+    """Rows are numbered as a spreadsheet shows them, so a cell with line breaks counts once."""
+    reader = csv.reader(_lines(text), delimiter=delimiter, strict=True)
+    number = 0
+    while True:
+        number, first_line = number + 1, reader.line_num + 1
+        try:
+            yield number, next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            lines = f"lines {first_line} to {reader.line_num}" if reader.line_num > first_line else "the row"
+            yield number, ValueError(f"a quotation mark in {lines} is not closed or not doubled ({error})")
+
+
+def sheets(data: bytes) -> Iterator[tuple[str, int, Iterator[Row]]]:
+    """Each sheet's name, number of rows, and rows."""
+    if data.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(data)) as package:
+            if sum(part.file_size for part in package.infolist()) > MAX_UNPACKED_OFFICE_BYTES:
+                limit = size_in_words(MAX_UNPACKED_OFFICE_BYTES)
+                raise ValueError(f"the workbook unpacks to more than {limit}; save it as CSV")
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    except PasswordError:
+        raise ValueError(PASSWORD_PROTECTED) from None
+    for name in workbook.sheet_names:
+        sheet = workbook.get_sheet_by_name(name)
+        if sheet.end:
+            yield name, sheet.end[0] + 1, enumerate(sheet.iter_rows(), 1)
+
+
+def _distinct(cells: Sequence[Any]) -> tuple[str, ...]:
+    seen: Counter[str] = Counter()
+    headers = []
+    for index, cell in enumerate(cells, 1):
+        header = str(cell).strip() or f"column {index}"
+        seen[header] += 1
+        headers.append(header if seen[header] == 1 else f"{header} ({seen[header]})")
+    return tuple(headers)
+
+
+def open_table(rows: Iterable[Row], chosen: Mapping[str, str]) -> Table:
+    """Find the header under any title rows, and map it. `chosen` overrides what is recognised."""
+    if unknown := set(chosen.values()) - {"", *FIELDS}:
+        raise ValueError(f"a column cannot be mapped to “{min(unknown)}”; choose from {', '.join(FIELDS)}")
+    filled = (row for row in rows if isinstance(row[1], ValueError) or not _is_empty(row[1]))
+    top = list(islice(filled, _ROWS_ABOVE_HEADER))
+    candidates = [(index, cells) for index, (_, cells) in enumerate(top) if not isinstance(cells, ValueError)]
+    if not candidates:
+        return Table({}, iter(top))
+    index, cells = max(candidates, key=lambda candidate: _header_score(candidate[1], chosen))
+    headers = _distinct(cells)
+    taken = {field for header, field in chosen.items() if header in headers} - JOINED_FIELDS - LISTED_FIELDS
+    recognised = {header: "" if field in taken else field for header, field in map_headers(headers).items()}
+    columns = {header: chosen.get(header, field) for header, field in recognised.items()}
+    # Tables that were joined end to end repeat their header.
+    return Table(columns, (row for row in chain(top[index + 1 :], filled) if row[1] != cells))
+
+
+def _value(cell: Any) -> Any:
+    if isinstance(cell, float) and cell.is_integer():
+        return int(cell)
+    return unguard(cell) if isinstance(cell, str) else cell
+
+
+def row_fields(columns: Mapping[str, str], cells: Sequence[Any]) -> dict[str, Any]:
+    if not _is_empty(cells[len(columns) :]):
+        raise ValueError(
+            f"the row has {len(cells)} cells and the header {len(columns)}; quote text that holds the separator"
+        )
+    parts: dict[str, list[tuple[int, Any]]] = {field: [] for field in columns.values() if field}
+    for (header, field), cell in zip(columns.items(), cells, strict=False):
+        if field and cell != "":
+            parts[field].append((known[2] if (known := recognise(header)) else 0, _value(cell)))
+    fields: dict[str, Any] = {}
+    for field, numbered in parts.items():
+        found = [value for _, value in sorted(numbered, key=lambda part: part[0])]
+        if field in JOINED_FIELDS:
+            fields[field] = "".join(map(str, found))
+        elif field in LISTED_FIELDS:
+            fields[field] = found
+        elif len(set(found)) > 1:
+            raise ValueError(f"two columns give the {field}, as “{found[0]}” and “{found[1]}”; ignore one of them")
+        else:
+            fields[field] = found[0] if found else None
+    return fields
