@@ -18,8 +18,22 @@ ALCOHOL_BOUNDS = (20, 80, 120, 150, 180, 200, 250)
 
 # Rough rates, which only choose an interval; a reported amount stays in its own currency.
 _YUAN_PER_UNIT = {
-    **{"CNY": 1, "USD": 6.7, "HKD": 0.86, "EUR": 7.6, "GBP": 9, "JPY": 0.06, "KRW": 0.006, "TWD": 0.22},
-    **{"MOP": 0.83, "AUD": 4.9, "CAD": 5.2, "SGD": 5, "RUB": 0.1, "THB": 0.2, "VND": 0.0003, "MMK": 0.004},
+    "CNY": 1,
+    "USD": 6.7,
+    "HKD": 0.86,
+    "EUR": 7.6,
+    "GBP": 9,
+    "JPY": 0.06,
+    "KRW": 0.006,
+    "TWD": 0.22,
+    "MOP": 0.83,
+    "AUD": 4.9,
+    "CAD": 5.2,
+    "SGD": 5,
+    "RUB": 0.1,
+    "THB": 0.2,
+    "VND": 0.0003,
+    "MMK": 0.004,
 }
 
 

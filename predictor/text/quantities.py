@@ -91,7 +91,8 @@ _WEIGHT_CUE = re.compile(r"(?:重|毒|海洛因|苯丙胺|氯胺酮|麻|粉|金)
 _STORAGE_SIZES = {2, 3, 4, 5, 8, 16, 32, 64, 128, 256, 512}
 
 _CONCENTRATION = re.compile(
-    r" ?\(?(?P<mass>毫克|mg|㎎|克|g)(?:%|(?:/|每) ?(?P<volume>(?:每?(?:100|1oo|一?百)) ?(?:毫升|m[l1i]|㎖)|dl|分升|毫升|ml|㎖|升|l))",
+    r" ?\(?(?P<mass>毫克|mg|㎎|克|g)(?:%|(?:/|每) ?"
+    r"(?P<volume>(?:每?(?:100|1oo|一?百)) ?(?:毫升|m[l1i]|㎖)|dl|分升|毫升|ml|㎖|升|l))",
     re.IGNORECASE,
 )
 _ALCOHOL_CUE = re.compile("酒|乙醇|血")
