@@ -1,0 +1,1 @@
+"""Stored cases: import, search, listing and deletion."""

@@ -1,0 +1,94 @@
+"""Stores records as cases, a chunk per transaction."""
+
+import hashlib
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from enum import StrEnum
+
+from django.db import transaction
+
+from annotation.cases import search
+from annotation.cases.labels import court_labels
+from annotation.cases.models import Batch, Case, CourtLabels, Split
+from annotation.cases.state import derive_state, lock_states, refresh_states, store_states
+from annotation.formats.records import CaseRecord, Labels
+from annotation.locks import Lock, hold
+
+_NO_LABELS = Labels()
+_SPLIT_BY_DIGIT = (Split.TRAIN,) * 8 + (Split.VALID, Split.TEST)
+
+
+class Outcome(StrEnum):
+    ADDED = "added"
+    LABELLED = "labelled"  # the case was stored without labels, and now has them
+    DUPLICATE = "duplicate"
+    CONFLICTING = "conflicting"  # a duplicate with other labels; the stored ones stay
+
+
+def text_key(text: str) -> str:
+    """The same for copies that differ only in white space or in full-width forms."""
+    canonical = "".join(unicodedata.normalize("NFKD", text).split())
+    return hashlib.blake2b(canonical.encode(), digest_size=16).hexdigest()
+
+
+def store_records(*, records: Sequence[CaseRecord], batch: Batch, split: Split | None = None) -> Counter[Outcome]:
+    """A text that is already stored keeps its split, whatever `split` says."""
+    keys = [text_key(record.fact) for record in records]
+    with transaction.atomic():
+        hold(Lock.CASES)
+        stored = Case.objects.filter(text_key__in=keys).select_related("court_labels").defer("document")
+        known = {(case.text_key, case.defendant): (case, court_labels(case)) for case in stored}
+        stored_identities = set(known)
+        splits = {case.text_key: case.split for case in stored}
+        changed = {}
+        outcomes: Counter[Outcome] = Counter()
+        for key, record in zip(keys, records, strict=True):
+            identity = key, record.defendant or ""
+            labels = None if record.labels == _NO_LABELS else record.labels
+            if identity not in known:
+                chosen = splits.setdefault(key, split or _SPLIT_BY_DIGIT[int(key, 16) % 10])
+                known[identity] = changed[identity] = _new_case(record, key, chosen, batch), labels
+                outcomes[Outcome.ADDED] += 1
+                continue
+            case, old_labels = known[identity]
+            if labels and record.fact != case.fact:
+                # Its offsets point into another spelling of the text.
+                labels = replace(labels, evidence=old_labels.evidence if old_labels else ())
+            if labels is None or labels == (old_labels or _NO_LABELS):
+                outcomes[Outcome.DUPLICATE] += 1
+            elif old_labels:
+                outcomes[Outcome.CONFLICTING] += 1
+            else:
+                known[identity] = changed[identity] = case, labels
+                outcomes[Outcome.LABELLED] += 1
+
+        added = [pair for identity, pair in changed.items() if identity not in stored_identities]
+        relabelled = lock_states([case.pk for identity, (case, _) in changed.items() if identity in stored_identities])
+        Case.objects.bulk_create(case for case, _ in added)
+        CourtLabels.objects.bulk_create(
+            CourtLabels(case_id=case.pk, batch_id=batch.pk, **CourtLabels.columns(labels))
+            for case, labels in changed.values()
+            if labels
+        )
+        store_states([derive_state(case.pk, labels) for case, labels in added])
+        search.index_facts((case.pk, case.fact) for case, _ in added)
+        refresh_states(relabelled)
+    return outcomes
+
+
+def _new_case(record: CaseRecord, key: str, split: str, batch: Batch) -> Case:
+    return Case(
+        batch_id=batch.pk,
+        text_key=key,
+        split=split,
+        fact=record.fact,
+        defendant=record.defendant or "",
+        criminals=record.criminals,
+        case_number=record.case_number,
+        court=record.court,
+        decided_on=record.decided_on,
+        document=record.document,
+        note=record.note,
+    )

@@ -1,0 +1,23 @@
+"""What a pasted text asks to have predicted."""
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from annotation.formats.reading import read_text
+from annotation.formats.records import CaseRecord, Refusal
+from predictor.schema import Fact
+
+
+def facts_in(text: str, defendant: str | None = None) -> list[Fact]:
+    """One fact, or for a whole judgment one per defendant, unless `defendant` picks one."""
+    found = read_text(text)
+    records = [each for each in found if isinstance(each, CaseRecord)]
+    if not records:
+        raise ValidationError({"text": [each.cause for each in found if isinstance(each, Refusal)]})
+    named = [record.defendant for record in records if record.defendant]
+    if defendant and named and defendant not in named:
+        message = _("This judgment's defendants are %(names)s.") % {"names": "、".join(named)}
+        raise ValidationError({"defendant": message})
+    if defendant:
+        records = [record for record in records if record.defendant in (defendant, None)]
+    return [Fact(record.fact, record.defendant or defendant or None) for record in records]

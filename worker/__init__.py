@@ -1,0 +1,1 @@
+"""Background jobs and model promotion, with their pages and API."""

@@ -1,0 +1,1 @@
+"""The job table, and the running and recovery of jobs."""

@@ -1,0 +1,1 @@
+"""Adding, comparing and promoting model versions."""
