@@ -1,0 +1,1 @@
+"""The home page: progress, queues and agreement."""
