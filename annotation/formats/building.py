@@ -9,6 +9,7 @@ from typing import Any
 from annotation.formats import labels as values
 from annotation.formats.articles import restore_suffixes
 from annotation.formats.decoding import UNDECODABLE
+from annotation.formats.judgments.heading import LATER_INSTANCE_NOTE
 from annotation.formats.judgments.reader import is_judgment, read_judgment
 from annotation.formats.limits import MAX_DOCUMENT_LENGTH, MAX_FACT_LENGTH, MAX_NAME_LENGTH
 from annotation.formats.names import parse_names
@@ -77,7 +78,15 @@ def _months(fields: Fields) -> int | None:
     if "life_imprisonment" in fields and values.parse_flag(fields["life_imprisonment"], "life imprisonment"):
         return LIFE_MONTHS
     months = values.parse_term(fields.get("term"))
-    return values.parse_term(fields["term_years"], unit=12) if months is None and "term_years" in fields else months
+    in_years = values.parse_term(fields["term_years"], unit=12) if "term_years" in fields else None
+    if in_years is None or months is None:
+        return in_years if months is None else months
+    # Two columns hold either the parts of one term (1 and 6) or the same term twice (1.5 and 18).
+    if 0 <= months < 12 and in_years % 12 == 0:
+        return in_years + months
+    if abs(months - in_years) > 1:
+        raise ValueError(f"the term is {in_years} months in one column and {months} in another")
+    return months
 
 
 def _suspension(fields: Fields) -> int | None:
@@ -161,8 +170,7 @@ def _overlay(read: Labels, given: Labels) -> Labels:
 def _from_judgment(given: CaseRecord, procedure: str) -> list[CaseRecord]:
     read = read_judgment(given.fact)
     if re.search("二审|再审|复核", procedure):
-        note = "the document is an appeal, retrial or review, whose outcome depends on another court's verdict"
-        read = [replace(record, labels=_NO_LABELS, note=note) for record in read]
+        read = [replace(record, labels=_NO_LABELS, note=LATER_INSTANCE_NOTE) for record in read]
     labels = given.labels
     if named := [record for record in read if record.defendant == given.defendant]:
         read = named

@@ -9,6 +9,7 @@ from annotation.law.seed import load_seed
 
 _MAX_NAME_LENGTH = 80
 _MAX_NAME_PARTS = 10
+_CAIL_SPELLINGS = ("盗窃、抢夺枪支、弹药、爆炸物", "隐匿、故意销毁会计凭证、会计帐簿、财务会计报告")
 _PUNCTUATION = re.compile(r"[\s、,\[\]()【】'\"“”‘’。]")
 _CERTAIN_SEPARATOR = re.compile(r"[;|/+\n]|['\"]\s?,")
 _POSSIBLE_SEPARATOR = re.compile(r"[、,\s]+|(?<=罪)[和及与]")
@@ -20,11 +21,6 @@ def _letters(name: str) -> str:
 
 
 @cache
-def _full_names() -> dict[str, str]:
-    return {_letters(name): name for name in load_seed().charges}
-
-
-@cache
 def _selections() -> list[tuple[re.Pattern[str], str]]:
     return [
         (re.compile(pattern.replace("[", "(?:").replace("、", "|").replace("]", "){1,5}")), name)
@@ -32,26 +28,38 @@ def _selections() -> list[tuple[re.Pattern[str], str]]:
     ]
 
 
-@lru_cache(maxsize=8192)
-def _find_letters(letters: str) -> str | None:
-    if name := _full_names().get(letters):
-        return name
+def _selected_from(letters: str) -> str | None:
     letters = letters.replace("帐", "账")
-    if "偷越" in letters:  # 国（边）境 is the one choice that is written in parentheses
-        return _full_names().get(re.sub("偷越[国边]境", "偷越国边境", letters))
     return next((name for pattern, name in _selections() if pattern.fullmatch(letters)), None)
 
 
+@cache
+def _full_names() -> dict[str, str]:
+    """A data set's short form, such as 容留卖淫, is the same charge as the full name and must not become a second one."""
+    return {
+        _letters(name): (charge.status == "dataset" and name not in _CAIL_SPELLINGS and _selected_from(_letters(name)))
+        or name
+        for name, charge in load_seed().charges.items()
+    }
+
+
+def _find_letters(letters: str) -> str | None:
+    if name := _full_names().get(letters):
+        return name
+    if "偷越" in letters:  # 国（边）境 is the one choice that is written in parentheses
+        return _full_names().get(re.sub("偷越[国边]境", "偷越国边境", letters))
+    return _selected_from(letters)
+
+
+@lru_cache(maxsize=8192)
 def find_charge(written: str) -> str | None:
     """The catalog's name for one charge, written in full or selectively, with or without 罪."""
-    if written in load_seed().charges:
-        return written
     return _find_letters(_letters(written).removesuffix("罪")) if len(written) <= _MAX_NAME_LENGTH else None
 
 
 def split_charges(text: str) -> list[str]:
     """The charges in a list. 、 also stands inside names, so the reading with the fewest charges is taken."""
-    if name := find_charge(text):
+    if len(text) <= _MAX_NAME_LENGTH and (name := find_charge(text)):
         return [name]
     names = []
     for item in _CERTAIN_SEPARATOR.split(unicodedata.normalize("NFKC", text)):

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import IO, Any
 
-from annotation.formats import archives, limits, tables
+from annotation.formats import archives, limits, tables, workbooks
 from annotation.formats.building import Fields, build_cases
 from annotation.formats.cail import fields_by_defendant
 from annotation.formats.decoding import SAMPLE_BYTES, text_stream
@@ -167,11 +167,7 @@ class FileReader:
                     self.sheet_progress = None
 
     def _workbook(self, data: bytes, name: str) -> Results:
-        if len(data) > limits.MAX_WORKBOOK_BYTES:
-            raise ValueError(
-                f"a workbook may not be larger than {limits.size_in_words(limits.MAX_WORKBOOK_BYTES)}; use CSV"
-            )
-        for index, (sheet, height, rows) in enumerate(tables.sheets(data)):
+        for index, (sheet, height, rows) in enumerate(workbooks.sheets(data)):
             for result in self._table(rows, f"{name} [{sheet}]" if index else name):
                 self.sheet_progress = (result.line or 0) / height
                 yield result

@@ -8,7 +8,7 @@ from decimal import Decimal
 _DIGITS = {
     character: value
     for value, forms in enumerate(
-        ["零〇○ΟОOo", "一壹", "二两贰", "三叁", "四肆", "五伍", "六陆", "七柒", "八捌", "九玖"]
+        ["零〇○◯ΟОOoＯ", "一壹", "二两贰", "三叁", "四肆", "五伍", "六陆", "七柒", "八捌", "九玖"]
     )
     for character in forms
 }

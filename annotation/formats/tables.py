@@ -2,19 +2,15 @@
 
 import csv
 import io
-import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import IO, Any
 
-from python_calamine import CalamineWorkbook, PasswordError
-
 from annotation.formats.cells import unguard
 from annotation.formats.columns import FIELDS, JOINED_FIELDS, LISTED_FIELDS, TEXT_FIELDS, map_headers, recognise
-from annotation.formats.documents import PASSWORD_PROTECTED
-from annotation.formats.limits import MAX_RECORD_LENGTH, MAX_UNPACKED_OFFICE_BYTES, size_in_words
+from annotation.formats.limits import MAX_RECORD_LENGTH
 
 Row = tuple[int, Sequence[Any] | ValueError]
 
@@ -80,23 +76,6 @@ def csv_rows(text: IO[str], delimiter: str) -> Iterator[Row]:
             yield number, ValueError(f"a quotation mark in {lines} is not closed or not doubled ({error})")
 
 
-def sheets(data: bytes) -> Iterator[tuple[str, int, Iterator[Row]]]:
-    """Each sheet's name, number of rows, and rows."""
-    if data.startswith(b"PK"):
-        with zipfile.ZipFile(io.BytesIO(data)) as package:
-            if sum(part.file_size for part in package.infolist()) > MAX_UNPACKED_OFFICE_BYTES:
-                limit = size_in_words(MAX_UNPACKED_OFFICE_BYTES)
-                raise ValueError(f"the workbook unpacks to more than {limit}; save it as CSV")
-    try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    except PasswordError:
-        raise ValueError(PASSWORD_PROTECTED) from None
-    for name in workbook.sheet_names:
-        sheet = workbook.get_sheet_by_name(name)
-        if sheet.end:
-            yield name, sheet.end[0] + 1, enumerate(sheet.iter_rows(), 1)
-
-
 def _distinct(cells: Sequence[Any]) -> tuple[str, ...]:
     seen: Counter[str] = Counter()
     headers = []
@@ -105,6 +84,13 @@ def _distinct(cells: Sequence[Any]) -> tuple[str, ...]:
         seen[header] += 1
         headers.append(header if seen[header] == 1 else f"{header} ({seen[header]})")
     return tuple(headers)
+
+
+def _repeats(header: Sequence[Any], cells: Sequence[Any] | ValueError) -> bool:
+    """Tables that were joined end to end repeat their header, and so does a header that is two rows high."""
+    if isinstance(cells, ValueError):
+        return False
+    return cells == header or sum(name == cell != "" for name, cell in zip(header, cells, strict=False)) > 1
 
 
 def open_table(rows: Iterable[Row], chosen: Mapping[str, str]) -> Table:
@@ -121,8 +107,7 @@ def open_table(rows: Iterable[Row], chosen: Mapping[str, str]) -> Table:
     taken = {field for header, field in chosen.items() if header in headers} - JOINED_FIELDS - LISTED_FIELDS
     recognised = {header: "" if field in taken else field for header, field in map_headers(headers).items()}
     columns = {header: chosen.get(header, field) for header, field in recognised.items()}
-    # Tables that were joined end to end repeat their header.
-    return Table(columns, (row for row in chain(top[index + 1 :], filled) if row[1] != cells))
+    return Table(columns, (row for row in chain(top[index + 1 :], filled) if not _repeats(cells, row[1])))
 
 
 def _value(cell: Any) -> Any:

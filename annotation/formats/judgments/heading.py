@@ -5,6 +5,8 @@ from contextlib import suppress
 
 from annotation.formats.numerals import DATE, parse_date
 
+LATER_INSTANCE_NOTE = "the document is an appeal, retrial or review, whose outcome depends on another court's verdict"
+
 _HEADING_LENGTH = 300
 _TITLE = re.compile(r"(刑事附带民事|刑事|民事|行政赔偿|行政|执行)(判决|裁定|调解)书")
 _CASE_NUMBER = re.compile(r"[（(〔\[【]\d{4}[）)〕\]】][^。，,；：（(]{0,20}?(?:[（(].{1,3}[）)].{0,6}?)?[\d*×Xx]号")
@@ -35,7 +37,7 @@ def has_title(text: str) -> bool:
 
 
 def other_branch(text: str) -> str | None:
-    """ "civil" or "administrative" for a document that is not criminal."""
+    """The branch of law of a document that is not criminal."""
     title = _TITLE.search(_heading(text)) if has_title(text) else None
     if title:
         return None if title[1].startswith("刑事") else "administrative" if title[1].startswith("行政") else "civil"
@@ -47,9 +49,9 @@ def why_not_first_verdict(text: str) -> str:
     """Why the document's own verdict cannot be taken as a trial's, or "" if it can."""
     title = _TITLE.search(_heading(text))
     if _LATER_INSTANCE.search(case_number(text)) or _APPEAL.search(text, 0, _HEADING_LENGTH):
-        return "an appeal, retrial or review, whose outcome depends on another court's verdict"
+        return LATER_INSTANCE_NOTE
     if title[2] != "判决" if title else "裁定如下" in text and "判决如下" not in text:
-        return "a ruling, not a judgment"
+        return "the document is a ruling, not a judgment"
     return ""
 
 

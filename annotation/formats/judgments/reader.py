@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from annotation.formats.articles import cited_articles, restore_suffixes
 from annotation.formats.judgments import heading
-from annotation.formats.judgments.fact import find_fact
+from annotation.formats.judgments.fact import find_fact, neutral_sentences
 from annotation.formats.judgments.layout import running_text
 from annotation.formats.judgments.sections import Sections, reasoning_start, split_sections
 from annotation.formats.judgments.verdict import Sentence, read_verdict
@@ -13,23 +13,22 @@ from annotation.formats.records import CaseRecord
 from annotation.law.seed import load_seed
 
 _MAX_DEFENDANTS = 300
-_TITLE_HINT = re.compile(r"[决定解]\s{0,9}书")
-_VERDICT_HINT = re.compile(r"决\s{0,9}(?:[-—\d\s]{0,20}如|[:：])|定\s{0,9}如")
+_HEADING_HINT = re.compile(r"事\s{0,9}[判裁调]\s{0,9}[决定解]\s{0,9}书|检察院。")
+_VERDICT_HINT = re.compile(r"[判裁][-—\d\s]{0,20}+[决定处][-—\d\s]{0,20}+[如:：]")
 _SENTENCED = re.compile(r"犯[^。]{1,60}罪[^。]{0,10}(?:判处|免|单处)|无罪")
 
 
 def is_judgment(text: str) -> bool:
     """Whether the text is a court's whole document and not just a fact."""
-    if not _TITLE_HINT.search(text, 0, 600) and not _VERDICT_HINT.search(text):
+    if not _HEADING_HINT.search(text, 0, 600) and not _VERDICT_HINT.search(text):
         return False
     running = running_text(text)
     sections = split_sections(running)
-    if heading.has_title(running):
-        return True
-    decides = bool(sections.verdict) and (reasoning_start(running) is not None or bool(heading.parties(sections.body)))
-    return decides and bool(
-        _SENTENCED.search(sections.verdict) or heading.other_branch(running) or heading.why_not_first_verdict(running)
-    )
+    reasons = reasoning_start(running) is not None
+    if heading.has_title(running) or heading.parties(sections.body):
+        return reasons or bool(sections.verdict) or bool(heading.has_title(running) and heading.case_number(running))
+    is_decision = _SENTENCED.search(sections.verdict) or heading.other_branch(running) or "裁定如下" in running
+    return reasons and bool(sections.verdict) and bool(is_decision)
 
 
 def _articles(cited: list[str], charges: tuple[str, ...], all_charges: set[str]) -> tuple[str, ...]:
@@ -42,13 +41,10 @@ def _articles(cited: list[str], charges: tuple[str, ...], all_charges: set[str])
     return tuple(article for article in articles if article in own or all_charges == set(charges))
 
 
-def _sentences(running: str, sections: Sections, parties: list[str]) -> dict[str, Sentence]:
-    doubt = heading.why_not_first_verdict(running)
-    if doubt:
-        doubt = f"the document is {doubt}"
-    elif sentences := read_verdict(sections.verdict, parties):
-        return sentences
-    else:
+def _sentences(sections: Sections, parties: list[str], doubt: str) -> dict[str, Sentence]:
+    if not doubt:
+        if sentences := read_verdict(sections.verdict, parties):
+            return sentences
         doubt = "no sentence could be read from the verdict" if sections.verdict else "the document has no verdict"
     return {name: Sentence(doubt=doubt) for name in parties or [""]}
 
@@ -60,10 +56,13 @@ def read_judgment(text: str) -> list[CaseRecord]:
         raise ValueError(f"this is {'an' if branch[0] == 'a' else 'a'} {branch} judgment, not a criminal one")
     sections = split_sections(running)
     fact = find_fact(sections.body)
+    doubt = heading.why_not_first_verdict(running)
     if not fact:
-        raise ValueError("the judgment states no facts before its reasoning")
+        fact, doubt = neutral_sentences(sections.body), doubt or "no statement of the facts was found"
+    if not fact:
+        raise ValueError("the judgment has no text before its reasoning")
     parties = heading.parties(sections.body)[:_MAX_DEFENDANTS]
-    sentences = _sentences(running, sections, parties)
+    sentences = _sentences(sections, parties, doubt)
     if len(sentences) > _MAX_DEFENDANTS:
         raise ValueError(f"the judgment has more than {_MAX_DEFENDANTS} defendants")
     shared = CaseRecord(
@@ -79,8 +78,8 @@ def read_judgment(text: str) -> list[CaseRecord]:
     records = []
     for name, sentence in sentences.items():
         labels = replace(sentence.labels, articles=_articles(cited, sentence.labels.charges, all_charges))
-        doubt = sentence.doubt
-        if labels.charges and not labels.articles and not doubt:
-            doubt = "the judgment cites no article of this charge"
-        records.append(replace(shared, defendant=name or None, labels=labels, note=doubt))
+        note = sentence.doubt
+        if labels.charges and not labels.articles and not note:
+            note = "the judgment cites no article of this charge"
+        records.append(replace(shared, defendant=name or None, labels=labels, note=note))
     return records

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from annotation.formats.judgments.fact import first_telling
+
 _REASONING = re.compile(r"(?:本院|本庭|合议庭)(?:经过?)?(?:审理|审查|复核|再审|评议)?后?认为")
 _VERDICT = re.compile(r"(?:判决|裁定|判处|处理)如下[:：]?|(?:规定|条|款|项)[，,]?(?:作出?)?(?:如下)?判决[:：]")
 _AFTER_VERDICT = re.compile(
@@ -28,7 +30,8 @@ class Sections:
 
 
 def reasoning_start(text: str) -> int | None:
-    match = _REASONING.search(text)
+    """The court may also give its view on a point of procedure, before any fact is told."""
+    match = _REASONING.search(text, first_telling(text)) or _REASONING.search(text)
     return match.start() if match else None
 
 

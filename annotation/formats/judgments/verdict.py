@@ -23,7 +23,7 @@ _CONVICTION = re.compile(
 )
 _CHARGE_WITHOUT_ENDING = re.compile(r"犯有?(?!罪)([^，,。；;:：罪]{2,40}?)[，,]?(?=判处)")
 _EARLIER = re.compile(
-    r"撤销|前罪|原判|原犯|前犯|曾犯|前判|原因|曾因|所犯|连同|加上|合并原|[与和同加](?:其|原|前|之前|先前|本院|[^，,。；;]{0,30}法院)|尚未执行|余刑"
+    r"撤销|合并其|因犯[^。；;]{0,60}(?:年|法院|本院)[^。；;，,]{0,30}判处|前罪|原判|原犯|前犯|曾犯|前判|原因|曾因|所犯|连同|加上|合并原|[与和同加](?:其|原|前|之前|先前|本院|[^，,。；;]{0,30}法院)|尚未执行|余刑"
 )
 _COMBINED = re.compile(
     r"(?:决定|合并|并罚[，,]?|应|总和刑期[^。]{0,30}?)(?:合并|对其|对被告人[^，,。]{1,8})?执行(?:刑期)?为?[:：]?|决定判处"
@@ -33,7 +33,7 @@ _PENALTY = re.compile(
     r"|(?P<other>无期徒刑|死刑(?P<reprieve>[，,]?缓期?刑?[二两2]年|[，,]?缓期执行)?|免[予于除]?(?:刑事)?处[罚分])"
 )
 _SUSPENSION = re.compile(rf"缓[刑期](?:考验期限?|执行)?为?{DURATION}")
-_FINE = re.compile(rf"罚金计?为?各?[:：]?(?:人民币)?[¥￥]?({AMOUNT})(?:人民币)?[元圆]?")
+_FINE = re.compile(rf"罚金计?为?各?[:：]?(?:人民币?)?[¥￥]?({AMOUNT})(?:人民币)?[元圆]?")
 _ACQUITTAL = re.compile(r"无罪")
 
 
@@ -62,7 +62,9 @@ def _passages(verdict: str, parties: list[str]) -> dict[str, str]:
     subjects = []
     for match in subject.finditer(verdict):
         clause = re.split("[。；;]", verdict[max(0, match.start() - 150) : match.start()])[-1]
-        quotes_earlier_verdict = re.search(r"(?:撤销|与|连同)[^，,]*(?:判决|法院|本院|号)(?:[^，,]*|.*即)$", clause)
+        quotes_earlier_verdict = re.search(
+            r"(?:撤销|与|连同)[^，,]*(?:判决|法院|本院|号)(?:[^，,]*|.*即[:：“]*)$", clause
+        )
         is_sentenced = re.match("无罪|不负|[^。]{0,200}(?:判|免|处)", verdict[match.end() : match.end() + 210])
         if is_sentenced and not quotes_earlier_verdict:
             subjects.append(match)
@@ -135,9 +137,11 @@ def _sentence(passage: str) -> Sentence:
     if not charges:
         acquitted = _ACQUITTAL.match(passage, 1)
         return Sentence(Labels(not_guilty=True)) if acquitted else Sentence(doubt="the verdict names no charge")
+    if passage.partition("判处")[0].endswith("分别"):
+        return Sentence(Labels(charges), "the verdict gives several defendants' penalties in one list")
     if combined:
         penalty = _penalty(passage[combined[-1].end() :].partition("。")[0])
-    elif len(_PENALTY.findall(counts)) > 1 or re.search("分别|并罚", passage.partition("。")[2].partition("。")[0]):
+    elif len(_PENALTY.findall(counts)) > 1 or "并罚" in passage or re.search("(?:决定|合并)执行", passage):
         return Sentence(Labels(charges), "the verdict gives several penalties and no combined one")
     else:
         penalty = _penalty(counts)
