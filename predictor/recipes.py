@@ -1,9 +1,8 @@
 """The named ways to train."""
 
-from dataclasses import replace
 from typing import Final
 
-from predictor.settings import Recipe, TextSettings
+from predictor.settings import Recipe, TextSettings, with_options
 
 DEFAULT_RECIPE: Final = "fusion"
 
@@ -19,4 +18,4 @@ RECIPES: Final[dict[str, Recipe]] = {
 
 
 def with_epochs(recipe: Recipe, epochs: int) -> Recipe:
-    return replace(recipe, ceen=replace(recipe.ceen, epochs=epochs), dpcnn=replace(recipe.dpcnn, epochs=epochs))
+    return with_options(recipe, {"ceen.epochs": epochs, "dpcnn.epochs": epochs})

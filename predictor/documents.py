@@ -1,0 +1,75 @@
+"""A fact as the networks read it: words by clause, and a few numbers that bear on the term."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass
+from itertools import tee
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from predictor.schema import Catalog, Fact
+from predictor.sentencing import sentencing_features
+from predictor.settings import TextSettings
+from predictor.text import PreparedText, TextOptions, prepare_many
+from predictor.text.procedure import is_procedure
+
+BLANK = "<blank>"
+ANSWER_TOKENS = frozenset({"<charge>", "<article>", "<sentence>"})
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """Has at least one clause, and every clause at least one word."""
+
+    clauses: list[list[str]]
+    spans: list[tuple[int, int]]
+    procedural: list[bool]
+    features: NDArray[np.float32]
+
+    @property
+    def words(self) -> list[str]:
+        return [word for clause in self.clauses for word in clause]
+
+    @property
+    def length(self) -> int:
+        return sum(map(len, self.clauses))
+
+
+def text_options(settings: TextSettings, catalog: Catalog) -> TextOptions:
+    return TextOptions(**asdict(settings), charge_names=tuple(sorted(catalog["charges"])))
+
+
+def read_documents(
+    facts: Iterable[Fact], options: TextOptions, *, cache_dir: Path | None = None, workers: int = 1
+) -> Iterator[Document]:
+    ahead, behind = tee(facts)
+    for prepared, fact in zip(prepare_many(ahead, options, cache_dir=cache_dir, workers=workers), behind, strict=True):
+        yield _document(fact.text, prepared)
+
+
+def _document(text: str, prepared: PreparedText) -> Document:
+    visible = _without_answers(text, prepared)
+    clauses, spans, procedural = [], [], []
+    for start, end, first, stop in prepared.clauses:
+        if words := [token for token in prepared.tokens[first:stop] if len(token) > 1 or token.isalnum()]:
+            clauses.append(words)
+            spans.append((start, end))
+            procedural.append(not ANSWER_TOKENS.isdisjoint(words[-2:]) or is_procedure(_closed_up(visible[start:end])))
+    features = sentencing_features(_closed_up(visible))
+    if not clauses:
+        return Document([[BLANK]], [(0, len(text))], [True], features)
+    return Document(clauses, spans, procedural, features)
+
+
+def _without_answers(text: str, prepared: PreparedText) -> str:
+    """The text with each masked answer struck out, so that no rule can read what the networks cannot."""
+    characters = list(text)
+    for token, (start, end) in zip(prepared.tokens, prepared.offsets, strict=True):
+        if token in ANSWER_TOKENS:
+            characters[start:end] = "□" + "\0" * (end - start - 1)
+    return "".join(characters)
+
+
+def _closed_up(visible: str) -> str:
+    return visible.replace("\0", "")

@@ -1,0 +1,129 @@
+"""The one path from text to prediction."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from predictor.decoding import Calibration
+from predictor.documents import Document, read_documents
+from predictor.label_space import LISTED_LABELS
+from predictor.labels import ELEMENTS
+from predictor.model import Model, best_device, run_member
+from predictor.networks.outputs import Selection
+from predictor.notices import notices
+from predictor.schema import ElementPrediction, Evidence, Fact, Prediction, ScoredLabel, TermPrediction
+from predictor.text.quantities import find_quantities
+
+_CHUNK = 256
+_DIGITS = 4
+
+
+class Predictor:
+    """Holds no state between calls, so threads may share one."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model.eval()
+
+    @classmethod
+    def load(cls, path: Path | str) -> "Predictor":
+        model = Model.load(Path(path))
+        model.move_networks(best_device())
+        return cls(model)
+
+    def predict(self, facts: Sequence[Fact]) -> list[Prediction]:
+        predictions = []
+        for start in range(0, len(facts), _CHUNK):
+            chunk = facts[start : start + _CHUNK]
+            predictions += self.predict_documents(chunk, list(read_documents(chunk, self.model.text_options)))
+        return predictions
+
+    @torch.no_grad()
+    def predict_documents(self, facts: Sequence[Fact], documents: Sequence[Document]) -> list[Prediction]:
+        labels, decoder = self.model.labels, self.model.decoder
+        runs = [run_member(member, documents) for member in self.model.members.values()]
+        members = [outputs for outputs, _ in runs]
+        selections = next((selections for _, selections in runs if selections), None)
+        scores = decoder.fuse(members)
+        charges = self._ranked(scores.charge, decoder.charge_calibration, labels.charges)
+        articles = self._ranked(scores.article, decoder.article_calibration, labels.articles)
+        classes = {element: decoder.element_chances(element, scores, members).max(dim=1) for element in ELEMENTS}
+        predictions = []
+        for case, (fact, document) in enumerate(zip(facts, documents, strict=True)):
+            if decoder.settings.joint:
+                self._follow_charges(articles[case], charges[case])
+            term = self._term(scores.term[case])
+            elements = {
+                element: ElementPrediction(
+                    label=labels.classes[element][int(best.indices[case])],
+                    probability=round(float(best.values[case]), _DIGITS),
+                    evidence=_evidence(element, document, selections[case]) if selections else [],
+                )
+                for element, best in classes.items()
+            }
+            chosen = [entry["label"] for entry in charges[case] if entry["chosen"]]
+            months = term["months"] if decoder.knows_term else None
+            predictions.append(
+                Prediction(
+                    text=fact.text,
+                    defendant=fact.defendant,
+                    articles=_listed(articles[case]),
+                    charges=_listed(charges[case]),
+                    term=term,
+                    elements=elements,
+                    quantities=find_quantities(fact.text),
+                    warnings=notices(fact.text, chosen, months, labels.catalog),
+                )
+            )
+        return predictions
+
+    @staticmethod
+    def _ranked(scores: Tensor, calibration: Calibration, names: Sequence[str]) -> list[list[ScoredLabel]]:
+        """Each case's labels, best first. The best is always chosen."""
+        order = scores.argsort(dim=1, descending=True, stable=True)[:, : 4 * LISTED_LABELS]
+        chances = calibration(scores).sigmoid().gather(1, order)
+        threshold = float(calibration.threshold)
+        return [
+            [
+                ScoredLabel(label=names[index], probability=round(p, _DIGITS), chosen=rank == 0 or p > threshold)
+                for rank, (index, p) in enumerate(zip(indices, row, strict=True))
+            ]
+            for indices, row in zip(order.tolist(), chances.tolist(), strict=True)
+        ]
+
+    def _follow_charges(self, articles: list[ScoredLabel], charges: list[ScoredLabel]) -> None:
+        """Choose the best article of each chosen charge, and none that belongs to no chosen charge."""
+        allowed = [self.model.labels.articles_of(entry["label"]) for entry in charges if entry["chosen"]]
+        if not all(allowed):
+            return
+        needed = {next((entry["label"] for entry in articles if entry["label"] in own), None) for own in allowed}
+        for entry in articles:
+            label = entry["label"]
+            entry["chosen"] = label in needed or (entry["chosen"] and any(label in own for own in allowed))
+
+    def _term(self, scores: Tensor) -> TermPrediction:
+        best = int(scores.argmax())
+        return {
+            "class": best,
+            "months": int(self.model.decoder.typical_months[best]),
+            "probabilities": [round(p, _DIGITS) for p in scores.softmax(dim=0).tolist()],
+        }
+
+
+def _listed(ranked: list[ScoredLabel]) -> list[ScoredLabel]:
+    return [entry for rank, entry in enumerate(ranked) if rank < LISTED_LABELS or entry["chosen"]]
+
+
+def _evidence(element: str, document: Document, selection: Selection) -> list[Evidence]:
+    if element not in selection.elements:
+        return []
+    agent = selection.elements.index(element)
+    logits = selection.logits[:, agent]
+    read = sorted(selection.actions[:, agent].nonzero()[:, 0].tolist(), key=lambda clause: -float(logits[clause]))
+    return [
+        Evidence(start=start, end=end, score=round(float(logits[clause].sigmoid()), _DIGITS))
+        for clause in read
+        for start, end in [document.spans[clause]]
+        if start < end
+    ]

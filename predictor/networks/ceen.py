@@ -1,0 +1,112 @@
+"""The criminal element extraction network. B cases, C clauses, K elements."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from predictor.documents import Document
+from predictor.label_space import LabelSpace
+from predictor.networks.heads import JudgmentHeads, stacked_features
+from predictor.networks.layers import BiLstm, length_mask, padded, rounded_up
+from predictor.networks.outputs import EXCLUDED, Outputs, Selection
+from predictor.settings import CeenSettings
+
+_WHOLE_FACT_SIZE = 384
+
+
+class Agent(nn.Module):
+    """Goes through the clauses in order, and gives the logit of selecting each."""
+
+    def __init__(self, input_size: int, size: int) -> None:
+        super().__init__()
+        self.start = nn.Parameter(torch.zeros(1, 1, size))
+        self.gru = nn.GRU(input_size, size)
+        self.policy = nn.Linear(size, 1)
+
+    def forward(self, clauses: Tensor) -> Tensor:
+        states, _ = self.gru(clauses, self.start.expand(-1, clauses.shape[1], -1).contiguous())
+        logits: Tensor = self.policy(states)
+        return logits[..., 0].T.float()
+
+
+class Element(nn.Module):
+    """One element's clause-level encoder, agent, attention and discriminator."""
+
+    def __init__(self, input_size: int, classes: int, settings: CeenSettings) -> None:
+        super().__init__()
+        size = settings.clause_size
+        self.narrow = nn.Linear(input_size, size) if settings.shortcuts else None
+        self.lstm = BiLstm(size if settings.shortcuts else input_size, size)
+        self.agent = Agent(size, settings.agent_size)
+        self.attention = nn.Sequential(nn.Linear(size, size // 2), nn.Tanh(), nn.Linear(size // 2, 1, bias=False))
+        self.discriminator = nn.Sequential(nn.Dropout(settings.dropout), nn.Linear(size, classes))
+
+    def in_context(self, clauses: Tensor, places: Tensor, counts: Tensor) -> Tensor:
+        """The clauses [N, input], laid out by `places`, to [C, B, size]."""
+        laid_out = nn.functional.embedding(places.T, clauses if self.narrow is None else self.narrow(clauses))
+        states: Tensor = self.lstm(laid_out, counts)
+        return states if self.narrow is None else states + laid_out
+
+
+class Ceen(nn.Module):
+    def __init__(self, encoder: nn.Module, size: int, labels: LabelSpace, settings: CeenSettings) -> None:
+        super().__init__()
+        self.settings = settings
+        self.encoder = encoder
+        self.elements = nn.ModuleList(Element(size, len(labels.classes[name]), settings) for name in settings.elements)
+        self.whole_fact = nn.Linear(size, _WHOLE_FACT_SIZE) if settings.shortcuts else None
+        fact_size = len(settings.elements) * settings.clause_size
+        self.norm = nn.LayerNorm(_WHOLE_FACT_SIZE + size) if settings.shortcuts else nn.Identity()
+        self.heads = JudgmentHeads(fact_size + settings.shortcuts * (_WHOLE_FACT_SIZE + size), labels, settings)
+        # Training sets this: until the readers have learnt something, rewards mean nothing.
+        self.warming_up = False
+
+    def forward(self, documents: Sequence[Document]) -> Outputs:
+        by_element, overall = self.encoder(documents)
+        device = overall.device
+        width = rounded_up(max(len(document.clauses) for document in documents))
+        counts = torch.tensor([len(document.clauses) for document in documents], device=device)
+        present = length_mask(counts, width)  # [B, C]
+        places = (present.flatten().cumsum(0) - 1).view_as(present)  # padding repeats a case's last clause
+        procedural, _ = padded([document.procedural for document in documents], len(documents), width, device)
+        allowed = present & (procedural == 0) if self.settings.evidence_weight else present
+
+        elements = [module for module in self.elements if isinstance(module, Element)]
+        states = [e.in_context(read, places, counts) for e, read in zip(elements, by_element.unbind(1), strict=True)]
+        salience = torch.cat([e.attention(s) for e, s in zip(elements, states, strict=True)], dim=-1).transpose(0, 1)
+        context = []
+        if self.whole_fact is not None:
+            clauses = torch.cat([overall, self.whole_fact(overall)], dim=1)
+            context = [self.norm(nn.functional.embedding(places, clauses).max(dim=1).values)]
+        features = stacked_features(documents, device)
+
+        def judge(actions: Tensor) -> Outputs:
+            # With nothing selected every weight is zero, and so is the element's vector.
+            weights = salience.masked_fill(~actions, EXCLUDED).softmax(dim=1) * actions
+            vectors = [(s * weights[..., k].T[..., None]).sum(dim=0) for k, s in enumerate(states)]
+            outputs: Outputs = self.heads(torch.cat([*vectors, *context], dim=1), features)
+            if self.settings.discriminator:
+                read = zip(self.settings.elements, elements, vectors, strict=True)
+                outputs.elements = {name: element.discriminator(vector).float() for name, element, vector in read}
+            return outputs
+
+        everything = present[..., None].expand_as(salience)
+        if not self.settings.extractor:
+            return judge(everything)
+        # Rewards alone are too noisy to teach the encoder; marked evidence is not.
+        seen = states if self.settings.evidence_weight else [s.detach() for s in states]
+        logits = torch.stack([element.agent(s) for element, s in zip(elements, seen, strict=True)], dim=-1)
+        actions = everything if self.warming_up else self._greedy(logits.detach(), allowed)
+        outputs = judge(actions)
+        outputs.selection = Selection(self.settings.elements, logits, allowed, actions)
+        if self.training and not self.warming_up:
+            sampled = (torch.rand_like(logits) < logits.sigmoid()) & allowed[..., None]
+            outputs.explored = judge(sampled)
+            outputs.explored.selection = Selection(self.settings.elements, logits, allowed, sampled)
+        return outputs
+
+    def _greedy(self, logits: Tensor, allowed: Tensor) -> Tensor:
+        chances = logits.sigmoid() * allowed[..., None]
+        best = torch.zeros_like(chances, dtype=torch.bool).scatter(1, chances.argmax(dim=1, keepdim=True), True)
+        return (chances > self.settings.select_above) | (best & (chances > self.settings.select_best_above))

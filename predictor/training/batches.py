@@ -1,0 +1,62 @@
+"""Which cases go together in a step, and how each is varied."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+
+from predictor.documents import Document
+from predictor.settings import NetworkSettings
+from predictor.training.corpus import Case
+
+_BATCHES_SORTED_TOGETHER = 12
+_STEPS_WANTED = 150
+_FEWEST_STEPS = 25
+_HIDE_DEFENDANT = 0.3
+
+
+def batch_size(cases: int, settings: NetworkSettings) -> int:
+    """Smaller for a small corpus, which needs steps more than it needs speed."""
+    return min(settings.batch_size, max(4, cases // _STEPS_WANTED))
+
+
+def epoch_batches(lengths: Sequence[int], size: int, shuffler: random.Random) -> list[list[int]]:
+    """Cases of like length, in random order. A handful of cases is gone through several times."""
+    batches: list[list[int]] = []
+    while len(batches) < _FEWEST_STEPS:
+        order = shuffler.sample(range(len(lengths)), len(lengths))
+        for start in range(0, len(order), size * _BATCHES_SORTED_TOGETHER):
+            pool = sorted(order[start : start + size * _BATCHES_SORTED_TOGETHER], key=lengths.__getitem__)
+            batches += [pool[first : first + size] for first in range(0, len(pool), size)]
+    shuffler.shuffle(batches)
+    return batches
+
+
+def varied(case: Case, settings: NetworkSettings, shuffler: random.Random) -> Case:
+    """Cut to the training length, with some words dropped. Users often name no defendant, so it is hidden at times."""
+    document = case.document
+    kept = _clauses_within(document, settings.max_tokens)
+    hidden = settings.word_dropout > 0 and shuffler.random() < _HIDE_DEFENDANT
+    clauses = []
+    for index in kept:
+        clause = document.clauses[index]
+        words = [word for word in clause if word == "<defendant>" or shuffler.random() >= settings.word_dropout]
+        clauses.append(["<name>" if hidden and word == "<defendant>" else word for word in words or clause])
+    spans, procedural = [document.spans[i] for i in kept], [document.procedural[i] for i in kept]
+    return replace(case, document=Document(clauses, spans, procedural, document.features), evidence=case.evidence[kept])
+
+
+def _clauses_within(document: Document, budget: int) -> list[int]:
+    """Procedure goes first, then the middle: the opening tells the crime, and the end its circumstances."""
+    indices = list(range(len(document.clauses)))
+    excess = document.length - budget
+    if excess <= 0:
+        return indices
+    facts = [index for index in indices if not document.procedural[index]]
+    ending = len(facts) - min(5, len(facts) // 4)
+    expendable = [i for i in indices if document.procedural[i]] + facts[:ending][::-1] + facts[ending:]
+    dropped = set()
+    for index in expendable[:-1]:
+        if excess > 0:
+            dropped.add(index)
+            excess -= len(document.clauses[index])
+    return [index for index in indices if index not in dropped]

@@ -1,0 +1,103 @@
+"""A whole run: prepare the text, train each member, fit the decoder, score, and write the bundle."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from predictor.bundle import check_destination
+from predictor.inference import Predictor
+from predictor.model import Model, best_device, run_member
+from predictor.networks.layers import WordVectors
+from predictor.networks.ngrams import Ngrams
+from predictor.scoring import score
+from predictor.settings import Recipe
+from predictor.training.checkpoints import Checkpoint
+from predictor.training.corpus import Corpus, fact_of, open_corpus
+from predictor.training.fitting import fit_decoder, fit_months
+from predictor.training.linear import train_ngrams
+from predictor.training.loop import epoch_event, train_network
+from predictor.training.progress import Event, Progress
+from predictor.training.snapshot import Snapshot
+from predictor.training.vectors import skip_gram
+
+
+@dataclass(frozen=True)
+class Run:
+    snapshot: Path
+    bundle: Path
+    name: str
+    recipe: Recipe
+    seed: int = 0
+    cache: Path | None = None
+    checkpoints: Path | None = None
+
+
+def train(run: Run, emit: Callable[[Event], None]) -> None:
+    check_destination(run.bundle)
+    if run.cache:
+        run.cache.mkdir(parents=True, exist_ok=True)
+    recipe, snapshot = run.recipe, Snapshot(run.snapshot)
+    costs = {"ceen": 2.0 * recipe.ceen.epochs, "dpcnn": 1.0 * recipe.dpcnn.epochs, "ngrams": 1.5}
+    progress = Progress(
+        emit, {"preparing": 2, "vectors": 1, **{name: costs[name] for name in recipe.members}, "fitting": 0.3}
+    )
+    with open_corpus(snapshot, recipe, run.seed, run.cache, progress) as corpus:
+        model = Model(recipe, corpus.labels, corpus.vocabulary)
+        _train_members(model, corpus, run, snapshot.fingerprint, progress)
+        progress.report("fitting", 0)
+        manifest = {
+            "recipe": run.name,
+            "seed": run.seed,
+            "snapshot": snapshot.fingerprint,
+            "cases": {"train": len(corpus.train), "valid": len(corpus.valid)},
+            "charge_cases": {charge: corpus.charge_cases[charge] for charge in corpus.labels.charges},
+            "scores": _fit(model, corpus, progress),
+        }
+        model.save(run.bundle, manifest, corpus.hashes)
+    progress.report("fitting", 1)
+
+
+def _train_members(model: Model, corpus: Corpus, run: Run, fingerprint: str, progress: Progress) -> None:
+    recipe = run.recipe
+    inputs = (fingerprint, run.seed, recipe.text, recipe.data, recipe.words, corpus.vocabulary)
+    table = None
+    if recipe.words.skip_gram and recipe.members != ("ngrams",):
+        checkpoint = Checkpoint(run.checkpoints, "vectors", *inputs)
+        if (table := checkpoint.load()) is None:
+            checkpoint.save(table := skip_gram(corpus, recipe.words.size, run.seed, progress))
+    for name in recipe.members:
+        settings = getattr(recipe, name)
+        checkpoint = Checkpoint(run.checkpoints, name, *inputs, settings)
+        torch.manual_seed(run.seed)
+        member = model.members[name] = model.new_member(name)
+        if not isinstance(member, Ngrams):
+            for module in member.modules():
+                if isinstance(module, WordVectors) and table is not None:
+                    module.table.data.copy_(table)
+            train_network(name, member.to(best_device()), corpus, settings, run.seed, progress, checkpoint)
+        elif saved := checkpoint.load():
+            member.load_state_dict(saved)
+        else:
+            loss = train_ngrams(member, corpus, settings, run.seed, progress)
+            checkpoint.save(member.state_dict())
+            progress.emit(epoch_event(name, 1, loss, member, corpus.valid))
+
+
+def _fit(model: Model, corpus: Corpus, progress: Progress) -> dict[str, Any]:
+    """Returns the valid scores."""
+    model.eval().round_members()
+    decoder = model.decoder
+    fit_months(decoder, corpus.months)
+    documents = [case.document for case in corpus.valid]
+    if documents:
+        fit_decoder(decoder, [run_member(member, documents)[0] for member in model.members.values()], corpus.valid)
+    if not decoder.settings.thresholds:
+        decoder.charge_calibration.threshold.fill_(1)
+        decoder.article_calibration.threshold.fill_(1)
+    progress.report("fitting", 0.5)
+    facts = [fact_of(example) for example in corpus.valid_examples]
+    predictions = Predictor(model).predict_documents(facts, documents) if documents else []
+    return score(zip(corpus.valid_examples, predictions, strict=True))
