@@ -1,7 +1,6 @@
 """From named fields, whichever file they came from, to checked cases."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -185,6 +184,8 @@ def _from_judgment(given: CaseRecord, procedure: str) -> list[CaseRecord]:
             case_number=given.case_number or record.case_number,
             court=given.court or record.court,
             decided_on=given.decided_on or record.decided_on,
+            file=given.file,
+            line=given.line,
         )
         for record in read
     ]
@@ -200,10 +201,10 @@ def _keeping_spans(record: CaseRecord, given: CaseRecord) -> CaseRecord:
     return replace(record, fact=fact, labels=replace(record.labels, evidence=given.labels.evidence))
 
 
-def build_cases(fields: Fields) -> list[CaseRecord]:
+def build_cases(fields: Fields, file: str, line: int | None) -> list[CaseRecord]:
     """The cases in one row or JSON record. Raises ValueError with the cause."""
-    case_type = unicodedata.normalize("NFKC", str(fields.get("case_type") or ""))
-    if re.search("民事|行政|执行|赔偿|civil", case_type, re.IGNORECASE) and "刑" not in case_type:
+    case_type = str(fields.get("case_type") or "")
+    if case_type and re.search("民事|行政|执行|赔偿|civil", case_type, re.IGNORECASE) and "刑" not in case_type:
         raise ValueError(f"this is a civil or administrative case ({case_type[:20]}), not a criminal one")
     document = _text(fields.get("document"), "the document", MAX_DOCUMENT_LENGTH)
     fact = _text(fields.get("fact"), "the text", MAX_DOCUMENT_LENGTH)
@@ -225,6 +226,8 @@ def build_cases(fields: Fields) -> list[CaseRecord]:
         decided_on="" if values.is_blank(fields.get("decided_on")) else parse_date(fields["decided_on"]),
         document="" if from_document else document,
         note=_text(fields.get("note"), "the note", MAX_FACT_LENGTH),
+        file=file,
+        line=line,
     )
     records = _from_judgment(record, str(fields.get("procedure", ""))) if whole else [record]
     if len(records[0].fact) > MAX_FACT_LENGTH:

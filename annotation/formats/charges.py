@@ -35,7 +35,7 @@ def _selected_from(letters: str) -> str | None:
 
 @cache
 def _full_names() -> dict[str, str]:
-    """A data set's short form, such as 容留卖淫, is the same charge as the full name and must not become a second one."""
+    """A data set's short form, such as 容留卖淫, must not become a second charge beside the full name."""
     return {
         _letters(name): (charge.status == "dataset" and name not in _CAIL_SPELLINGS and _selected_from(_letters(name)))
         or name

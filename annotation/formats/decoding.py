@@ -11,7 +11,7 @@ SAMPLE_BYTES = 2**16
 # A noncharacter stands in for bytes that cannot be decoded, so that only the record that holds them is refused.
 UNDECODABLE = "\ufdd0"
 _MARK_UNDECODABLE = "legalai-mark-undecodable"
-codecs.register_error(_MARK_UNDECODABLE, lambda error: (UNDECODABLE, error.end))  # type: ignore[attr-defined]
+codecs.register_error(_MARK_UNDECODABLE, lambda error: (UNDECODABLE, error.end))
 
 _WHOLE_CHARACTERS = re.compile(rb"(?:..)*.[\x00-\x2f]", re.DOTALL)
 

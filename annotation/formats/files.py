@@ -8,7 +8,7 @@ import tempfile
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePosixPath
 from typing import IO, Any
@@ -45,12 +45,11 @@ def printable(text: str) -> str:
 
 def cases(name: str, line: int | None, read_fields: Callable[[], Iterable[Fields]]) -> list[CaseRecord | Refusal]:
     try:
-        records = [record for fields in read_fields() for record in build_cases(fields)]
+        return [record for fields in read_fields() for record in build_cases(fields, printable(name), line)]
     except ValueError as error:
         return [refusal(name, line, error)]
     except (TypeError, LookupError, ArithmeticError, RecursionError) as error:
         return [refusal(name, line, f"a value in the record has an unexpected form ({error})")]
-    return [replace(record, file=printable(name), line=line) for record in records]
 
 
 def text_cases(text: str, name: str) -> Results:
@@ -167,13 +166,20 @@ class FileReader:
                     self.sheet_progress = None
 
     def _workbook(self, data: bytes, name: str) -> Results:
-        for index, (sheet, height, rows) in enumerate(workbooks.sheets(data)):
-            for result in self._table(rows, f"{name} [{sheet}]" if index else name):
+        remarks, others = [], 0
+        for sheet, height, rows in workbooks.sheets(data):
+            table = tables.open_table(rows, self.chosen_columns)
+            if table.is_remark:
+                remarks.append(table)
+                continue
+            for result in self._table(table, f"{name} [{sheet}]" if others or remarks else name):
                 self.sheet_progress = (result.line or 0) / height
                 yield result
+            others += 1
+        if remarks and not others:
+            yield from self._table(remarks[0], name)
 
-    def _table(self, rows: Iterable[tables.Row], name: str) -> Results:
-        table = tables.open_table(rows, self.chosen_columns)
+    def _table(self, table: tables.Table, name: str) -> Results:
         self.columns |= {printable(header): field for header, field in table.columns.items()}
         if not table.has_text:
             headers = ", ".join(header[:20] for header in list(table.columns)[:12])
@@ -194,6 +200,7 @@ class FileReader:
         if PDF_MAGIC not in sample[:1024]:
             delimiter, known_headers = tables.best_delimiter(start, self.chosen_columns)
             if any(suffix in _TABLE_SUFFIXES for suffix in suffixes) or (known_headers > 1 and delimiter != "，"):
-                yield from self._table(tables.csv_rows(text_stream(stream, sample), delimiter), name)
+                rows = tables.csv_rows(text_stream(stream, sample), delimiter, start)
+                yield from self._table(tables.open_table(rows, self.chosen_columns), name)
                 return
         yield from text_cases(document_text(stream.read(limits.MAX_DOCUMENT_BYTES + 1)), name)

@@ -9,8 +9,8 @@ from annotation.formats.limits import MAX_RECORD_LENGTH
 
 _DECODER = json.JSONDecoder(strict=False)
 _BETWEEN_VALUES = re.compile(r"[\s,\[\]\ufeff]*")
+_ARRAY_START = re.compile(r"\s*\[\s*[{\]]")
 _CHUNK = 2**18
-TOO_LONG = f"the record is longer than {MAX_RECORD_LENGTH:,} characters"
 
 
 def _cause(error: ValueError | RecursionError) -> ValueError:
@@ -22,7 +22,7 @@ def _cause(error: ValueError | RecursionError) -> ValueError:
 def _lines(text: IO[str]) -> Iterator[tuple[int, object]]:
     for number, line in enumerate(iter(lambda: text.readline(MAX_RECORD_LENGTH), ""), 1):
         if len(line) == MAX_RECORD_LENGTH:
-            raise ValueError(f"line {number}: {TOO_LONG}; the rest of the file was not read")
+            raise ValueError(f"line {number} is longer than {MAX_RECORD_LENGTH:,} characters; the rest was not read")
         if line := line.strip(" \t\r\n,\ufeff\x1a\u3000"):
             try:
                 yield number, _DECODER.decode(line)
@@ -45,7 +45,9 @@ def _values(text: IO[str]) -> Iterator[tuple[int, object]]:
             if more:
                 buffer, position = rest + more, 0
                 continue
-            if rest:
+            if len(rest) >= MAX_RECORD_LENGTH:
+                yield number, ValueError(f"no valid JSON value ends within {MAX_RECORD_LENGTH:,} characters")
+            elif rest:
                 yield number, ValueError(f"{_cause(error)}; the rest of the file was not read")
             elif depth:
                 yield number, ValueError("the file ends before its JSON array does; it may be cut short")
@@ -56,7 +58,7 @@ def _values(text: IO[str]) -> Iterator[tuple[int, object]]:
 
 def _is_json_lines(start: str) -> bool:
     first, *others = [line for line in start.split("\n", 50)[:50] if line.strip()] or [""]
-    if first.lstrip().startswith("["):
+    if _ARRAY_START.match(start):
         return False
     spread_over_lines = first.rstrip().endswith(("{", "[", ",")) and not first.rstrip().endswith("},")
     return not spread_over_lines or any(line.startswith('{"') for line in others[:1])

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from decimal import Decimal
 
 from annotation.formats.articles import split_articles
@@ -20,6 +20,7 @@ _YES = frozenset(["true", "yes", "y", "t", "1", "1.0", "是", "√", "无罪", "
 _NO = frozenset(["false", "no", "n", "f", "0", "0.0", "否", "×", "有罪"])
 YES_OR_NO = frozenset(word for word in _YES | _NO if not word[0].isdigit())
 
+_EXPONENT = re.compile(r"\d(?:\.\d{1,20})?e\+?\d\d?")
 _COUNT = rf"{NUMERAL}{{1,5}}(?:\.\d{{1,3}})?"
 DURATION = (
     rf"(?=半年|{_COUNT}(?:年|个?半?月|[日天]))"
@@ -61,13 +62,15 @@ MONTHS_OF_KIND = {
 
 
 def is_blank(value: object) -> bool:
+    if value is None:
+        return True
     if isinstance(value, str):
         return value.strip().lower() in _BLANKS
-    return value is None or value == [] or (isinstance(value, float) and math.isnan(value))
+    return value == [] or (isinstance(value, float) and math.isnan(value))
 
 
 def label_text(value: object, what: str) -> str:
-    if isinstance(value, bool) or not isinstance(value, str | int | float):
+    if isinstance(value, bool) or not isinstance(value, (str, int, float)):
         raise ValueError(f"{what} must be text or a number, not “{str(value)[:40]}”")
     text = str(value)
     if len(text) > _MAX_LABEL_LENGTH:
@@ -76,12 +79,17 @@ def label_text(value: object, what: str) -> str:
 
 
 def squeezed(value: object, what: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", label_text(value, what)).lower().split())
+    """A value with no spaces, capitals or full-width forms, and with 1.8e+01 written out."""
+    text = "".join(unicodedata.normalize("NFKC", label_text(value, what)).lower().split())
+    return f"{Decimal(text).normalize():f}" if _EXPONENT.fullmatch(text) else text
 
 
 def _parse_list(value: object, what: str, split: Callable[[str], list[str]]) -> tuple[str, ...]:
-    items = value if isinstance(value, list | tuple) else [value]
-    return tuple(dict.fromkeys(name for item in items if not is_blank(item) for name in split(label_text(item, what))))
+    names: list[str] = []
+    for item in value if isinstance(value, (list, tuple)) else [value]:
+        if not is_blank(item):
+            names += split(label_text(item, what))
+    return tuple(dict.fromkeys(names))
 
 
 def parse_charges(value: object) -> tuple[str, ...]:
@@ -120,7 +128,7 @@ def parse_months(value: object, what: str, *, unit: int = 1) -> int:
 
 def parse_term(value: object, *, unit: int = 1) -> int | None:
     """Months, -1 for life and -2 for death, from 18, 一年六个月, 拘役三个月, 无期徒刑 or CAIL2018's object."""
-    if isinstance(value, Mapping):
+    if isinstance(value, dict):
         if not value.keys() & {"death_penalty", "life_imprisonment", "imprisonment"} and value:
             raise ValueError("the term has none of imprisonment, life_imprisonment and death_penalty")
         if parse_flag(value.get("death_penalty"), "death_penalty"):
@@ -155,8 +163,6 @@ def parse_fine(value: object, *, unit: int = 1) -> int | None:
     if is_blank(value):
         return None
     text = squeezed(value, "the fine")
-    if re.fullmatch(r"\d(?:\.\d{1,20})?e\+?\d\d?", text):
-        text = f"{Decimal(text):f}"
     match = _FINE.fullmatch(text)
     # 5.000 and 50,5 are some locales' 5000 and 50.5.
     if not match or (unit == 1 and re.search(r"\.\d{3}(?![\d万亿])", text)) or re.search(r",(?!\d{3}(?!\d))", text):

@@ -21,6 +21,11 @@ NUMERAL = f"[\\d{''.join([*_DIGITS, *_UNITS, *_MYRIADS])}]"
 DATE = rf"({NUMERAL}{{4}})年({NUMERAL}{{1,2}}|元)月({NUMERAL}{{1,3}})日"
 _DATE_FORMS = re.compile(rf"{DATE}?|(\d{{4}})[-/.](\d\d?)[-/.](\d\d?)|(\d{{4}})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_NAMED_MONTH = re.compile(
+    rf"(?P<before>\d\d?)?-?(?P<month>{'|'.join(_MONTHS)})[a-z.]*(?P<after>\d\d?)?[-,]?(?P<year>\d{{4}})"
+)
+_EXCEL_EPOCH = datetime.date(1899, 12, 30)
 _CLOCK = re.compile(r"[T ]\d\d?:\d\d.*")
 
 
@@ -53,6 +58,10 @@ def parse_date(value: object) -> str:
     text = "".join(_CLOCK.sub("", unicodedata.normalize("NFKC", str(value)).strip()).split()).removesuffix(".0")
     if match := _DATE_FORMS.fullmatch(text):
         year, month, day = (int(parse_number(part.replace("元", "1"))) for part in match.groups() if part)
+    elif re.fullmatch(r"[2-6]\d{4}", text):  # Excel's day number, where a date lost its format
+        return (_EXCEL_EPOCH + datetime.timedelta(int(text))).isoformat()
+    elif (match := _NAMED_MONTH.fullmatch(text.lower())) and (match["before"] or match["after"]):
+        year, month, day = int(match["year"]), _MONTHS.index(match["month"]) + 1, int(match["before"] or match["after"])
     elif match := _YEAR_LAST.fullmatch(text):
         first, second, year = map(int, match.groups())
         month, day = sorted((first, second))

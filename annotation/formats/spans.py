@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from annotation.formats.labels import is_blank
+from annotation.formats.labels import is_blank, squeezed
 from annotation.formats.limits import MAX_SPANS
 from annotation.formats.records import Span
 from predictor.labels import ELEMENTS
@@ -81,6 +81,12 @@ def _items(value: object) -> list[Any]:
     return value
 
 
+def _offset(value: object) -> int:
+    if match := re.fullmatch(r"(\d{1,9})(?:\.0)?", str(value)):
+        return int(match[1])
+    raise ValueError(f"a span's start and end must be whole numbers from 0, not “{str(value)[:20]}”")
+
+
 def _read_item(item: object, text: str, utf16: bool) -> Iterator[Span]:
     quote = None
     if isinstance(item, Mapping):
@@ -90,8 +96,7 @@ def _read_item(item: object, text: str, utf16: bool) -> Iterator[Span]:
         start, end, names = item
     else:
         raise ValueError(f"“{str(item)[:40]}” is not a span")
-    if type(start) is not int or type(end) is not int:
-        raise ValueError(f"the span “{str(item)[:60]}” needs whole numbers for its start and end")
+    start, end = _offset(start), _offset(end)
     if not 0 <= start < end <= 2 * len(text):
         raise ValueError(f"the span {start}-{end} is empty or outside the text of {len(text)} characters")
     if isinstance(quote, str) and quote:
@@ -101,7 +106,9 @@ def _read_item(item: object, text: str, utf16: bool) -> Iterator[Span]:
     if not start < end <= len(text):
         raise ValueError(f"the span {start}-{end} is empty or outside the text of {len(text)} characters")
     for name in names if isinstance(names, list) and names else [names]:
-        if not (element := _ELEMENT_NAMES.get(str(name).strip().lower())):
+        if not name:
+            raise ValueError(f"the span {start}-{end} names no element")
+        if not (element := _ELEMENT_NAMES.get(squeezed(name, "an element"))):
             raise ValueError(f"unknown element “{str(name)[:40]}”; the elements are {', '.join(ELEMENTS)}")
         yield Span(element, start, end)
 

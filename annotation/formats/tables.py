@@ -16,6 +16,7 @@ Row = tuple[int, Sequence[Any] | ValueError]
 
 _DELIMITERS = ",\t;|，"
 _ROWS_ABOVE_HEADER = 30
+_REMARK_LENGTH = 60
 csv.field_size_limit(MAX_RECORD_LENGTH)
 
 
@@ -23,6 +24,7 @@ csv.field_size_limit(MAX_RECORD_LENGTH)
 class Table:
     columns: dict[str, str]  # each header's field, or "" where it is ignored
     rows: Iterator[Row]
+    is_remark: bool = False  # a few short lines, as on a cover sheet
 
     @property
     def has_text(self) -> bool:
@@ -61,9 +63,11 @@ def _lines(text: IO[str]) -> Iterator[str]:
         yield line
 
 
-def csv_rows(text: IO[str], delimiter: str) -> Iterator[Row]:
+def csv_rows(text: IO[str], delimiter: str, start: str) -> Iterator[Row]:
     """Rows are numbered as a spreadsheet shows them, so a cell with line breaks counts once."""
-    reader = csv.reader(_lines(text), delimiter=delimiter, strict=True)
+    first = next((cells for cells in _sample_rows(start, delimiter) if len(cells) > 1), ["", ""])
+    padded = all(cell.startswith(" ") for cell in first[1:])
+    reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=padded, strict=True)
     number = 0
     while True:
         number, first_line = number + 1, reader.line_num + 1
@@ -107,7 +111,9 @@ def open_table(rows: Iterable[Row], chosen: Mapping[str, str]) -> Table:
     taken = {field for header, field in chosen.items() if header in headers} - JOINED_FIELDS - LISTED_FIELDS
     recognised = {header: "" if field in taken else field for header, field in map_headers(headers).items()}
     columns = {header: chosen.get(header, field) for header, field in recognised.items()}
-    return Table(columns, (row for row in chain(top[index + 1 :], filled) if not _repeats(cells, row[1])))
+    longest = max(len(str(cell)) for _, row in candidates for cell in row)
+    is_remark = not any(columns.values()) and len(top) < _ROWS_ABOVE_HEADER and longest < _REMARK_LENGTH
+    return Table(columns, (row for row in chain(top[index + 1 :], filled) if not _repeats(cells, row[1])), is_remark)
 
 
 def _value(cell: Any) -> Any:

@@ -171,6 +171,11 @@ def test_a_judgment_cut_off_before_its_verdict_still_loses_its_reasoning(judgmen
     assert (case.fact, case.labels, case.note) == (fact, Labels(), "the document has no verdict")
 
 
+def test_a_web_pages_menus_are_left_out(judgment, fact):
+    (case,) = read_text("首页\n民事案件\n" * 80 + "周明盗窃罪一审刑事判决书\n" + judgment())
+    assert (case.fact, case.court) == (fact, "云溪市青禾区人民法院")
+
+
 def test_judgments_in_one_file(judgment):
     cases = read_text(judgment() + "\n" + judgment("被告人吴远犯盗窃罪，免予刑事处罚。", names=["吴远"]))
     assert [(case.defendant, case.labels.months) for case in cases] == [("周明", 7), ("吴远", 0)]

@@ -99,7 +99,10 @@ def test_the_charge_tells_which_article_is_meant(articles, charges, restored):
 @pytest.mark.parametrize(
     ("written", "months"),
     [
-        *[(form, 18) for form in (18, 18.0, "１８", "18个月", "一年六个月", "一年半", "1.5年", "1 year 6 months")],
+        *[
+            (form, 18)
+            for form in (18, 18.0, "1.8E+01", "１８", "18个月", "一年六个月", "一年半", "1.5年", "1 year 6 months")
+        ],
         ("有期徒刑十年零三个月", 123),
         ("拘役一个月十五天", 1),
         ("半年", 6),
@@ -145,6 +148,11 @@ def test_numbers(written, number):
     ["2019/5/20", "2019年5月20日", "二〇一九年五月二十日", 20190520, "20.05.2019", datetime.date(2019, 5, 20)],
 )
 def test_dates(written):
+    assert parse_date(written) == "2019-05-20"
+
+
+@pytest.mark.parametrize("written", [43605, "20 May 2019", "May 20, 2019", "2019-05-20T00:00:00"])
+def test_dates_as_spreadsheets_save_them(written):
     assert parse_date(written) == "2019-05-20"
 
 

@@ -55,6 +55,15 @@ def test_a_merged_fact_belongs_to_each_of_its_rows(read):
     assert (cases, refusal.line) == ([CaseRecord(TEXT, "周明"), CaseRecord(TEXT, "吴远")], 5)
 
 
+def test_a_cover_sheet_is_passed_over_but_a_sheet_of_unmapped_facts_is_reported(read):
+    case, refusal = read("a.xlsx", as_xlsx([["由台账系统导出"]], ROWS, [["经过"], [TEXT * 3]]))
+    assert (case, refusal.file) == (CASE, "a.xlsx [Sheet3]")
+
+
+def test_a_space_after_each_separator(read):
+    assert read("a.csv", '序号, 事实\n1, "周明进店, 窃得手机"\n') == [CaseRecord("周明进店, 窃得手机")]
+
+
 def test_a_stray_cell_in_the_far_corner_does_not_exhaust_memory(read):
     file = io.BytesIO()
     with xlsxwriter.Workbook(file) as workbook:

@@ -61,10 +61,7 @@ def case_number(text: str) -> str:
 
 
 def court(text: str) -> str:
-    heading = _heading(text)
-    # A page saved from a web site puts its own title and menus first.
-    titles = [title.start() for title in _TITLE.finditer(heading) if heading[: title.start()].endswith("法院")]
-    match = _COURT.search(re.split("判决书|裁定书|一审|二审|次", heading[: titles[-1]])[-1] if titles else heading)
+    match = _COURT.search(_heading(text))
     return match[0] if match else ""
 
 

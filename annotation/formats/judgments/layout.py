@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 _MARKED_PAGE = re.compile(r"[-—–－·]+\d{1,4}[-—–－·]+|第\d{1,4}页[,，/]?(?:共\d{1,4}页)?|共\d{1,4}页[,，/]?第\d{1,4}页")
 _BARE_PAGE = re.compile(r"(?:PAGE)?(\d{1,4})(?:/\d{1,4})?")
 _MIN_PAGE_LENGTH = 150
+_MAX_PAGE_TOP_LENGTH = 5000
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff\u00ad]")
 _SPACE = re.compile(r"(?<=[A-Za-z])( )(?=[A-Za-z])|\s")
 _MARKDOWN = re.compile(r"^ {0,3}(?:#{1,6}|>) ")
@@ -29,10 +31,14 @@ def _lines_without_page_numbers(text: str) -> Iterator[str]:
 
 def running_text(text: str) -> str:
     """The text without page numbers, line breaks or spaces, except those between Latin words."""
+    title = _NEXT_JUDGMENT.search(text, 0, _MAX_PAGE_TOP_LENGTH)
+    if title and not re.search("认为|查明|指控", text[: title.start()]):
+        text = text[title.start() :]  # a page saved from a web site puts its menus first
     return _SPACE.sub(r"\1", "".join(_lines_without_page_numbers(_INVISIBLE.sub("", text))))
 
 
 def split_judgments(text: str) -> list[str]:
     """The judgments of a file that holds several, each starting at its court's name."""
-    starts = [match.start() for match in _NEXT_JUDGMENT.finditer(text)][1:]
+    titles = [match.start() for match in _NEXT_JUDGMENT.finditer(text)]
+    starts = [title for previous, title in pairwise(titles) if re.search(r"如\s*下", text[previous:title])]
     return [text[start:end] for start, end in zip([0, *starts], [*starts, len(text)], strict=True)]
