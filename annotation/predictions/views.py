@@ -1,0 +1,73 @@
+"""The page where a pasted fact or judgment is predicted. Nothing is stored."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_http_methods
+
+from annotation.formats.limits import MAX_DOCUMENT_LENGTH
+from annotation.formats.reading import read_text
+from annotation.formats.records import CaseRecord, Labels
+from annotation.law.catalog import CurrentCatalog
+from annotation.predictions.services import NoLiveModelError, live_predictor, live_version
+from annotation.workbench.highlights import predicted_spans, runs
+from annotation.workbench.marks import find_marks, thresholds
+from annotation.workbench.opinion import opinion, statutes
+from predictor.bundle import BundleError
+from predictor.schema import Fact
+
+
+class PasteForm(forms.Form):
+    text = forms.CharField(
+        label=_("A fact, or a whole judgment"),
+        max_length=MAX_DOCUMENT_LENGTH,
+        widget=forms.Textarea(attrs={"rows": 7, "lang": "zh-Hans"}),
+    )
+    defendant = forms.CharField(
+        label=_("Defendant (optional)"),
+        max_length=200,
+        required=False,
+        help_text=_("Where the text names several people, the one to predict for."),
+    )
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def paste_page(request: HttpRequest) -> HttpResponse:
+    form = PasteForm(request.POST if request.method == "POST" else None)
+    results = []
+    if form.is_valid():
+        try:
+            results = _results(_records(form.cleaned_data["text"]), form.cleaned_data["defendant"])
+        except (forms.ValidationError, NoLiveModelError, BundleError) as error:
+            form.add_error("text", error if isinstance(error, forms.ValidationError) else str(error))
+    return render(request, "review/paste.html", {"form": form, "results": results, "version": live_version()})
+
+
+def _records(text: str) -> list[CaseRecord]:
+    read = read_text(text)
+    if causes := [each.cause for each in read if not isinstance(each, CaseRecord)]:
+        raise forms.ValidationError(causes)
+    return [each for each in read if isinstance(each, CaseRecord)]
+
+
+def _results(records: list[CaseRecord], defendant: str) -> list[dict[str, Any]]:
+    if defendant:
+        named = [record for record in records if record.defendant == defendant]
+        records = named or [CaseRecord(records[0].fact, defendant)]
+    catalog = CurrentCatalog()
+    predictions = live_predictor().predict([Fact(record.fact, record.defendant) for record in records])
+    return [
+        {
+            "record": record,
+            "court": None if record.labels == Labels() else record.labels,
+            "runs": runs(prediction["text"], predicted_spans(prediction)),
+            "opinion": opinion(prediction, catalog),
+            "marks": find_marks(prediction["text"]),
+            "thresholds": thresholds([each["label"] for each in prediction["charges"] if each["chosen"]]),
+            "statutes": statutes(each["label"] for each in prediction["articles"][:2]),
+        }
+        for record, prediction in zip(records, predictions, strict=True)
+    ]

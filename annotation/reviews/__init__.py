@@ -1,0 +1,1 @@
+"""Analysts' reviews and the queue that hands out cases."""

@@ -1,0 +1,1 @@
+"""Decided cases that read like a given one."""
