@@ -30,10 +30,6 @@ class ModelVersion(models.Model):
     def __str__(self) -> str:
         return f"v{self.pk} ({self.recipe})"
 
-    @property
-    def is_starter(self) -> bool:
-        return not self.snapshot
-
 
 class StoredPrediction(models.Model):
     case = models.ForeignKey(Case, models.CASCADE, related_name="predictions", db_index=False)

@@ -5,8 +5,10 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.db import transaction
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
+import annotation.cases
 from annotation.accounts.models import User
 from annotation.cases.chunks import in_chunks
 from annotation.cases.models import Batch
@@ -17,6 +19,9 @@ from annotation.formats.writing import csv_chunks
 from worker.imports.uploads import local_source, store_uploads
 from worker.jobs.services import create_job, queue_job
 from worker.models import Job, JobKind, JobState
+
+SAMPLES = Path(annotation.cases.__file__).with_name("samples.jsonl")
+_FILES_TO_TRY = 5
 
 
 def draft_path_import(*, paths: Sequence[Path], split: str | None) -> Job:
@@ -36,18 +41,35 @@ def draft_upload(*, files: Sequence["File[Any]"], author: User) -> Job:
     return create_job(kind=JobKind.IMPORT, parameters=parameters, author=author)
 
 
-def preview_upload(*, job: Job, number: int = 0, columns: Mapping[str, str] | None = None) -> "reading.Preview":
+def import_samples(*, author: User) -> Job:
+    with SAMPLES.open("rb") as stream:
+        return start_import(job=draft_upload(files=[File(stream, name="fictional-samples.jsonl")], author=author))
+
+
+def preview_upload(*, job: Job, number: int = 0, columns: Mapping[str, str] | None = None) -> reading.Preview:
     _require_draft(job)
+    _check_columns(columns)
+    if not 0 <= number < len(job.parameters["names"]):
+        raise ValidationError({"file": _("This import has no such file.")})
     with local_source(job, number) as path:
         return reading.preview(path, name=job.parameters["names"][number], columns=columns)
+
+
+def first_telling_preview(job: Job) -> tuple[int, reading.Preview]:
+    """The first of the leading files that is a table or holds a case, with its number; else the first."""
+    previews = []
+    for number in range(min(len(job.parameters["names"]), _FILES_TO_TRY)):
+        previews.append(found := preview_upload(job=job, number=number))
+        if found.records or found.columns:
+            return number, found
+    return 0, previews[0]
 
 
 @transaction.atomic
 def start_import(*, job: Job, split: str | None = None, columns: Mapping[str, str] | None = None) -> Job:
     job = Job.objects.select_for_update().get(pk=job.pk)
     _require_draft(job)
-    if unknown := set((columns or {}).values()) - {"", *reading.FIELDS}:
-        raise ValidationError({"columns": _("There is no field named “%(name)s”.") % {"name": min(unknown)}})
+    _check_columns(columns)
     job.parameters |= {"split": split, "columns": columns}
     job.save(update_fields=["parameters"])
     return queue_job(job)
@@ -70,6 +92,17 @@ def refused_as_csv(job: Job) -> Iterator[bytes]:
     return csv_chunks(("file", "line", "cause"), rows)
 
 
+def import_job(job_id: int) -> Job:
+    return get_object_or_404(Job, pk=job_id, kind=JobKind.IMPORT)
+
+
 def _require_draft(job: Job) -> None:
-    if job.state != JobState.DRAFT:
+    if job.state != JobState.DRAFT or "upload" not in job.parameters:
         raise ValidationError(_("This import has already been started or cancelled."))
+
+
+def _check_columns(columns: Mapping[str, str] | None) -> None:
+    if unknown := set((columns or {}).values()) - {"", *reading.FIELDS}:
+        raise ValidationError({"columns": _("There is no field named “%(name)s”.") % {"name": min(unknown)}})
+    if "\0" in "".join(columns or ()):
+        raise ValidationError({"columns": _("A column's name holds a NUL character.")})

@@ -1,4 +1,14 @@
-from django.urls import URLPattern
+from django.urls import path
 
-pages: list[URLPattern] = []
-api: list[URLPattern] = []
+from worker.jobs import views
+from worker.jobs.api import JobCancellation, JobDetail, JobList
+
+pages = [
+    path("jobs/<id:id>/", views.job_page, name="job"),
+    path("jobs/<id:id>/cancel/", views.cancel, name="cancel-job"),
+]
+api = [
+    path("jobs/", JobList.as_view(), name="api-jobs"),
+    path("jobs/<id:id>/", JobDetail.as_view(), name="api-job"),
+    path("jobs/<id:id>/cancel/", JobCancellation.as_view(), name="api-job-cancel"),
+]

@@ -1,0 +1,66 @@
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from annotation.accounts.access import UserRequest, require_role, role_required
+from annotation.accounts.models import Role
+from annotation.predictions.models import ModelVersion
+from annotation.predictions.services import live_version
+from predictor.bundle import BundleError
+from worker.jobs.services import queue_job
+from worker.models import ACTIVE, Job, JobKind, JobState
+from worker.training.forms import TrainingForm
+from worker.training.services import draft_training
+from worker.training.snapshot import changes_since
+from worker.versions import services
+
+LISTED_JOBS = 8
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def versions(request: UserRequest) -> HttpResponse:
+    form = TrainingForm(request.POST if request.method == "POST" else None)
+    if form.is_bound:
+        require_role(request.user, Role.ADMIN)
+    if form.is_valid():
+        return redirect("job", queue_job(draft_training(**form.cleaned_data, author=request.user)).pk)
+    live = live_version()
+    runs = Job.objects.exclude(kind=JobKind.IMPORT).exclude(kind=JobKind.PREDICT, state=JobState.SUCCEEDED)
+    newest = runs.order_by("-pk").values("pk")[:LISTED_JOBS]
+    jobs = list(runs.filter(Q(pk__in=newest) | Q(state=JobState.RUNNING)).select_related("author").order_by("-pk"))
+    context = {
+        "versions": ModelVersion.objects.defer("epochs").order_by("-pk"),
+        "live": live,
+        "previous": services.previous_version(),
+        "changes": changes_since(live),
+        "jobs": jobs,
+        "busy": any(job.state in ACTIVE for job in jobs),
+        "form": form,
+    }
+    return render(request, "worker/versions.html", context)
+
+
+@require_safe
+def version_page(request: UserRequest, id: int) -> HttpResponse:
+    version = get_object_or_404(ModelVersion, pk=id)
+    per_charge = sorted((version.scores.get("per_charge") or {}).items(), key=lambda row: -row[1]["cases"])
+    context = {"version": version, "risk": services.promotion_risk(version), "per_charge": per_charge}
+    return render(request, "worker/version.html", context)
+
+
+@role_required(Role.ADMIN)
+@require_POST
+def promote(request: UserRequest, id: int) -> HttpResponse:
+    version = get_object_or_404(ModelVersion, pk=id)
+    try:
+        services.promote(version=version, user=request.user, accept_risk="accept_risk" in request.POST)
+    except (ValidationError, BundleError) as error:
+        messages.error(request, " ".join(error.messages) if isinstance(error, ValidationError) else str(error))
+        return redirect("model", id)
+    message = _("%(version)s is live. The stored cases are being predicted again; no review changes.")
+    messages.success(request, message % {"version": version})
+    return redirect("models")
