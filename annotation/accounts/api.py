@@ -60,7 +60,7 @@ class _OwnTokens(generics.GenericAPIView[ApiToken]):
     queryset = ApiToken.objects.order_by("-pk")
     serializer_class = TokenSerializer
 
-    def filter_queryset(self, queryset: QuerySet[ApiToken]) -> QuerySet[ApiToken]:
+    def filter_queryset(self, queryset: QuerySet[ApiToken, Any]) -> QuerySet[ApiToken, Any]:
         return queryset.filter(user=user_of(self.request))
 
 

@@ -19,7 +19,7 @@ class RoleForm(forms.Form):
 
 
 class PolicyForm(forms.Form):
-    percent = forms.IntegerField(label=_("Share of cases (%)"), min_value=0, max_value=100)
+    percent = forms.IntegerField(label=_("Percentage of cases"), min_value=0, max_value=100)
 
 
 class AuditFilterForm(forms.Form):

@@ -5,9 +5,13 @@ from typing import NamedTuple
 from django.utils.translation import get_language
 
 from annotation.law.models import AddedClass, ClassMerge, ElementEdit
-from annotation.law.seed import load_seed
+from annotation.law.seed import SeedElementClass, load_seed
 from predictor.labels import ELEMENTS
 from predictor.schema import Catalog
+
+
+def in_interface_language(chinese: str, english: str) -> str:
+    return english if get_language() == "en" else chinese
 
 
 class ElementClass(NamedTuple):
@@ -18,7 +22,7 @@ class ElementClass(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.name_zh if get_language().startswith("zh") else self.name_en
+        return in_interface_language(self.name_zh, self.name_en)
 
 
 class CurrentCatalog:
@@ -27,7 +31,8 @@ class CurrentCatalog:
     def __init__(self) -> None:
         self.seed = load_seed()
         self._classes: dict[str, dict[str, ElementClass]] = {element: {} for element in ELEMENTS}
-        for row in [*self.seed.element_classes, *AddedClass.objects.order_by("pk")]:
+        rows: list[SeedElementClass | AddedClass] = [*self.seed.element_classes, *AddedClass.objects.order_by("pk")]
+        for row in rows:
             added = isinstance(row, AddedClass)
             self._classes[row.element][row.key] = ElementClass(row.key, row.name_zh, row.name_en, added)
         self._merged = {(merge.element, merge.key): merge.into for merge in ClassMerge.objects.all()}

@@ -1,8 +1,8 @@
 """Filters for the article pages."""
 
 from django import template
-from django.utils.translation import get_language
 
+from annotation.law.catalog import in_interface_language
 from annotation.law.seed import SeedChapter
 from annotation.workbench.terms import range_in_words
 
@@ -12,4 +12,4 @@ register.filter("range_in_words", range_in_words)
 
 @register.filter
 def chapter_name(chapter: SeedChapter) -> str:
-    return chapter.name_zh if get_language().startswith("zh") else chapter.name_en
+    return in_interface_language(chapter.name_zh, chapter.name_en)

@@ -23,7 +23,7 @@ def review(case, author, *charges):
 def test_an_empty_home_offers_first_steps(analyst, client_for):
     text = client_for(analyst).get("/").text
     assert 'href="/imports/"' in text
-    assert "samples" in text.partition('<form class="row" method="post" action="')[2].partition('"')[0]
+    assert 'action="/imports/samples/"' in text
 
 
 def test_each_queues_size_is_what_its_link_lists(admin, analyst, reviewer, client_for, add_cases):
