@@ -25,6 +25,8 @@ if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 BEHIND_HTTPS_PROXY = PUBLIC_URL.startswith("https://")
+# Whose X-Forwarded-For is believed. Without it, one stranger's failed logins would lock a user out from everywhere.
+PROXY_ADDRESS = env.str("LEGALAI_PROXY", "127.0.0.1") if BEHIND_HTTPS_PROXY else None
 if BEHIND_HTTPS_PROXY:
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
@@ -51,6 +53,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "legalai.metrics.measured",
     "legalai.middleware.private_pages",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -62,6 +65,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
+    "legalai.middleware.Outages",
 ]
 ROOT_URLCONF = "legalai.urls"
 TEMPLATES = [
@@ -85,7 +89,7 @@ IS_LAPTOP = not env.str("DATABASE_URL", "")
 if IS_LAPTOP:
     DATABASES = {
         "default": {
-            "ENGINE": "django.db.backends.sqlite3",
+            "ENGINE": "legalai.sqlite",
             "NAME": HOME / "legalai.sqlite3",
             "CONN_MAX_AGE": None,
             "OPTIONS": {
@@ -98,6 +102,9 @@ if IS_LAPTOP:
     }
 else:
     DATABASES = {"default": env.db_url("DATABASE_URL") | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+    # A server that vanishes without a word must not hold a request or a heartbeat for minutes.
+    _PATIENCE = {"connect_timeout": 10, "keepalives_idle": 30, "tcp_user_timeout": 60_000}
+    DATABASES["default"]["OPTIONS"] = _PATIENCE | DATABASES["default"].get("OPTIONS", {})
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = HOME / "files"
@@ -161,7 +168,11 @@ INSTALL_STARTER_MODEL = env.bool("LEGALAI_STARTER_MODEL", True)
 JOB_SILENCE_SECONDS = env.float("LEGALAI_JOB_SILENCE_SECONDS", 30)  # then a running job counts as lost
 REDIS_URL = env.str("REDIS_URL", "")
 CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
-CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"connect_args": {"timeout": 60}}
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"socket_connect_timeout": 5, "socket_timeout": 10, "max_retries": 0}
+    if REDIS_URL
+    else {"connect_args": {"timeout": 60}}
+)
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # the workers' watchdog sends a waiting job again
@@ -173,8 +184,16 @@ CELERY_WORKER_REDIRECT_STDOUTS = False
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"json": {"()": "legalai.logs.JsonFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+        **{
+            name: {"level": env.str("LEGALAI_LOG_LEVEL", "WARNING" if IS_LAPTOP else "INFO").upper()}
+            for name in ("legalai", "worker")
+        },
+    },
 }

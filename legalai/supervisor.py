@@ -41,7 +41,7 @@ def _keep_running(queue: str, stop: threading.Event) -> None:
             stdout=subprocess.DEVNULL,
             cwd=Path(__file__).parents[1],
             env=os.environ | {"LEGALAI_HOME": str(settings.HOME)},
-            start_new_session=True,  # Ctrl-C reaches only us, so that a job is paused and not cancelled
+            process_group=0,  # Ctrl-C reaches only us, so that a job is paused and not cancelled
         )
         while process.poll() is None and not stop.wait(0.5):
             pass

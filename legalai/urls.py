@@ -7,6 +7,7 @@ from django.views.i18n import JavaScriptCatalog, set_language
 from drf_spectacular.views import SpectacularAPIView
 
 from legalai import views
+from legalai.metrics import Metrics
 
 
 class IdConverter(IntConverter):
@@ -31,6 +32,7 @@ _SUBJECTS = [
 
 urlpatterns = [
     path("healthz", views.health, name="health"),
+    path("metrics", Metrics.as_view(), name="metrics"),
     path("language/", login_not_required(set_language), name="set_language"),
     path("catalog.js", login_not_required(JavaScriptCatalog.as_view(packages=["legalai"])), name="javascript-catalog"),
     path("api/schema/", SpectacularAPIView.as_view(), name="api-schema"),

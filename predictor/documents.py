@@ -1,5 +1,6 @@
 """A fact as the networks read it: words by clause, and a few numbers that bear on the term."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from itertools import tee
@@ -16,6 +17,7 @@ from predictor.text.procedure import is_procedure
 
 BLANK = "<blank>"
 ANSWER_TOKENS = frozenset({"<charge>", "<article>", "<sentence>"})
+_VERDICT = re.compile("构成|追究|定罪|论处|惩处|指控|判处")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,11 +57,16 @@ def _document(text: str, prepared: PreparedText) -> Document:
         if words := [token for token in prepared.tokens[first:stop] if len(token) > 1 or token.isalnum()]:
             clauses.append(words)
             spans.append((start, end))
-            procedural.append(not ANSWER_TOKENS.isdisjoint(words[-2:]) or is_procedure(_closed_up(visible[start:end])))
+            procedural.append(_argues_law(words) or is_procedure(_closed_up(visible[start:end])))
     features = sentencing_features(_closed_up(visible))
     if not clauses:
         return Document([[BLANK]], [(0, len(text))], [True], features)
     return Document(clauses, spans, procedural, features)
+
+
+def _argues_law(words: list[str]) -> bool:
+    """A charge may be named in passing, as what a fugitive is wanted for; a citation or a sentence is never a fact."""
+    return "<article>" in words or "<sentence>" in words or ("<charge>" in words and bool(_VERDICT.search("".join(words))))
 
 
 def _without_answers(text: str, prepared: PreparedText) -> str:

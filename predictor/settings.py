@@ -46,7 +46,7 @@ class WordSettings:
 
 @dataclass(frozen=True)
 class NetworkSettings:
-    epochs: int = 8
+    epochs: int = 7
     batch_size: int = 32
     learning_rate: float = 3e-3
     weight_decay: float = 0.05
@@ -54,7 +54,7 @@ class NetworkSettings:
     averaging: bool = True  # keep a moving average of the weights
     dropout: float = 0.3
     word_dropout: float = 0.15
-    max_tokens: int = 512  # in training; prediction reads the whole fact
+    max_tokens: int = 384  # in training; prediction reads the whole fact
     head: str = "parallel"  # or "topjudge"
     head_size: int = 256
     label_features: bool = True  # charges share weights through their element classes and wording

@@ -10,7 +10,7 @@ import rjieba
 from predictor.schema import Catalog
 from predictor.settings import WordSettings
 from predictor.text.folding import HAN
-from predictor.text.names import _SURNAMES as SURNAMES
+from predictor.text.names import SURNAMES
 
 UNKNOWN = 0
 _PLACEHOLDER = re.compile(r"<[a-z_0-9]+>")

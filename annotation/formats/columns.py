@@ -4,6 +4,9 @@ import re
 import unicodedata
 from functools import lru_cache
 
+# Other tools' names for labels of any kind.
+LABEL_KEYS = ("cats", "entities", "label", "labels", "choice", "标签")
+
 # Best name first: where a table has two columns for one field, the earlier name here wins.
 _HEADERS = {
     "fact": "fact facts 事实 犯罪事实 案件事实 事实描述 案情 案情描述 基本案情 案情简介 简要案情 "
@@ -28,6 +31,7 @@ _HEADERS = {
     "fine_10k": "fine10k 罚金万元 罚金万 罚金数额万元 罚金金额万元",
     "not_guilty": "notguilty 无罪 是否无罪 acquitted",
     "evidence": "evidence 要件标注 spans",
+    "labels": " ".join(LABEL_KEYS),
     "case_number": "casenumber 案号 caseno 案件字号",
     "court": "court 法院 审理法院 法院名称 courtname",
     "decided_on": "decidedon 判决日期 裁判日期 判决时间 裁判时间 judgmentdate judgementdate decisiondate 日期 date",
@@ -44,7 +48,7 @@ FIELDS: tuple[str, ...] = tuple(_HEADERS)
 TEXT_FIELDS = ("fact", "document", "proceedings")
 # Long text spills into numbered columns (庭审过程2), and so do lists (罪名2).
 JOINED_FIELDS = frozenset([*TEXT_FIELDS, "reasoning", "verdict"])
-LISTED_FIELDS = frozenset(["charges", "articles"])
+LISTED_FIELDS = frozenset(["charges", "articles", "labels"])
 
 _BY_NAME = {name: (field, rank) for field, names in _HEADERS.items() for rank, name in enumerate(names.split())}
 _PLAIN_UNIT = re.compile(r"\((?:单位:?)?(?:个?月|月数|元|人民币|months?|yuan|cny|rmb|必填|选填|可选|s)\)")
@@ -72,5 +76,5 @@ def map_headers(headers: tuple[str, ...]) -> dict[str, str]:
     best: dict[str, int] = {}
     for field, rank, _ in found.values():
         best[field] = min(rank, best.get(field, rank))
-    chosen = {header: field for header, (field, rank, _) in found.items() if rank == best[field]}
+    chosen = {header: field for header, (field, rank, _) in found.items() if rank == best[field] or field == "labels"}
     return {header: chosen.get(header, "") for header in headers}

@@ -1,20 +1,19 @@
 """doccano's JSON lines. Its offsets count UTF-16 units."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
 from annotation.formats.cail import details, named_fields
-from annotation.formats.labels import parse_articles, parse_charges, parse_term
+from annotation.formats.columns import LABEL_KEYS
+from annotation.formats.labels import is_blank, parse_articles, parse_charges, parse_term
 from annotation.formats.records import CaseRecord
 from annotation.formats.spans import to_utf16
-
-LABEL_KEYS = ("cats", "entities", "label", "labels")
 
 
 def _field_of(category: object) -> str:
     for field, parse in (("charges", parse_charges), ("articles", parse_articles), ("term", parse_term)):
-        # A bare number may be another tool's class index, and an article or a term is never guessed from it.
+        # A bare number may be another tool's class index, so it is never taken for a term.
         with suppress(ValueError):
             if (
                 isinstance(category, str)
@@ -38,20 +37,25 @@ def add_categories(fields: dict[str, Any], categories: list[Any]) -> None:
         fields[field] = found if field in ("charges", "articles") else found[0]
 
 
+def add_labels(fields: dict[str, Any], values: Iterable[Any]) -> dict[str, Any]:
+    """The fields with the spans and categories that other tools keep under a name such as `label`."""
+    items = []
+    for value in values:
+        if isinstance(value, str):
+            value = [item for item in value.split("#") if not is_blank(item)]  # doccano's separator in CSV
+        items += value if isinstance(value, list) else [] if value is None else [value]
+    # Beside a charge or a whole judgment, such a column holds someone's own tags.
+    if not any(fields.get(field) for field in ("charges", "cause", "document", "proceedings")):
+        add_categories(fields, [item for item in items if not isinstance(item, list | dict)])
+    spans = [item for item in items if isinstance(item, list | dict)]
+    return fields | ({"evidence": spans, "counts_utf16": True} if spans else {})
+
+
 def doccano_fields(record: Mapping[str, Any]) -> dict[str, Any]:
     fields = named_fields(record)
-    if isinstance(record.get("data"), str):  # doccano's name for the text until version 1.6
+    if isinstance(record.get("data"), str):  # older versions' name for the text
         fields.setdefault("fact", record["data"])
-    items = [
-        item
-        for key in LABEL_KEYS
-        if (value := record.get(key))
-        for item in (value if isinstance(value, list) else [value])
-    ]
-    add_categories(fields, [item for item in items if not isinstance(item, list | dict)])
-    if spans := [item for item in items if isinstance(item, list | dict)]:
-        fields |= {"evidence": spans, "counts_utf16": True}
-    return fields
+    return add_labels(fields, (record.get(key) for key in LABEL_KEYS))
 
 
 def article_label(article: str) -> str:

@@ -16,12 +16,13 @@ from typing import IO, Any
 from annotation.formats import archives, limits, tables, workbooks
 from annotation.formats.building import Fields, build_cases
 from annotation.formats.cail import fields_by_defendant
+from annotation.formats.columns import LABEL_KEYS
 from annotation.formats.decoding import SAMPLE_BYTES, text_stream
-from annotation.formats.doccano import LABEL_KEYS, doccano_fields
+from annotation.formats.doccano import add_labels, doccano_fields
 from annotation.formats.documents import OLE_MAGIC, PASSWORD_PROTECTED, PDF_MAGIC, document_text
 from annotation.formats.json_values import json_values
 from annotation.formats.judgments.layout import split_judgments
-from annotation.formats.label_studio import task_fields, unwrap_answers
+from annotation.formats.label_studio import plain_answer, task_fields
 from annotation.formats.records import CaseRecord, Refusal
 
 Results = Iterator[CaseRecord | Refusal]
@@ -65,8 +66,8 @@ def _json_fields(value: object) -> Iterable[Fields]:
     if isinstance(value.get("data"), dict):
         return [task_fields(value)]
     if "annotation_id" in value:
-        value = unwrap_answers(value)
-    if "fact" not in value and any(key in value for key in LABEL_KEYS):
+        value = {key: plain_answer(answer) for key, answer in value.items()}
+    if not value.keys().isdisjoint(LABEL_KEYS) and "defendants" not in value:
         return [doccano_fields(value)]
     return fields_by_defendant(value)
 
@@ -81,7 +82,8 @@ def _wrapped_records(value: Any) -> list[Any] | None:
 def _row_fields(columns: Mapping[str, str], cells: Any) -> Iterable[Fields]:
     if isinstance(cells, ValueError):
         raise cells
-    return [tables.row_fields(columns, cells)]
+    fields = tables.row_fields(columns, cells)
+    return [add_labels(fields, fields.get("labels", []))]
 
 
 @dataclass

@@ -38,7 +38,7 @@ def task_fields(task: Mapping[str, Any]) -> dict[str, Any]:
             answer = [path[-1] for path in value["taxonomy"]]
         if "labels" in value:
             spans.append(value)
-        elif control and control[0] not in ("fact", "document"):
+        elif control and control[0] not in ("fact", "document", "labels"):
             single = isinstance(answer, list) and len(answer) == 1 and control[0] not in _LISTS
             fields[control[0]] = answer[0] if single else answer
         elif "start" not in value and ("choices" in value or "taxonomy" in value):
@@ -47,17 +47,13 @@ def task_fields(task: Mapping[str, Any]) -> dict[str, Any]:
     return fields | ({"evidence": spans} if spans else {})
 
 
-def unwrap_answers(record: Mapping[str, Any]) -> dict[str, Any]:
-    """A record of the flat JSON-MIN export, with plain values in place of {"choices": …} and [{"number": …}]."""
-
-    def plain(value: Any) -> Any:
-        if isinstance(value, dict) and "choices" in value:
-            return value["choices"]
-        if isinstance(value, list) and len(value) == 1 and isinstance(value[0], dict) and "number" in value[0]:
-            return value[0]["number"]
-        return value
-
-    return {key: plain(value) for key, value in record.items()}
+def plain_answer(value: Any) -> Any:
+    """A value of the flat exports, JSON-MIN and CSV, without the {"choices": …} or [{"number": …}] around it."""
+    if isinstance(value, dict) and "choices" in value:
+        return value["choices"]
+    if isinstance(value, list) and len(value) == 1 and isinstance(value[0], dict) and "number" in value[0]:
+        return value[0]["number"]
+    return value
 
 
 def _result(control: str, kind: str, value: dict[str, Any]) -> dict[str, Any]:

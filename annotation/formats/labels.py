@@ -24,7 +24,7 @@ _EXPONENT = re.compile(r"\d(?:\.\d{1,20})?e\+?\d\d?")
 _COUNT = rf"{NUMERAL}{{1,5}}(?:\.\d{{1,3}})?"
 DURATION = (
     rf"(?=半年|{_COUNT}(?:年|个?半?月|[日天]))"
-    rf"(?:(?P<years>{_COUNT}|半)年(?P<half_year>半)?)?[又零]?"
+    rf"(?:(?P<years>{_COUNT}|半)年(?P<half_year>半)?)?[又零另]?"
     rf"(?:(?P<months>{_COUNT})个?(?P<half_month>半)?月)?[又零]?"
     rf"(?:(?P<days>{_COUNT})[日天])?"
 )

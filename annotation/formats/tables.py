@@ -2,14 +2,17 @@
 
 import csv
 import io
+import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import IO, Any
 
 from annotation.formats.cells import unguard
 from annotation.formats.columns import FIELDS, JOINED_FIELDS, LISTED_FIELDS, TEXT_FIELDS, map_headers, recognise
+from annotation.formats.label_studio import plain_answer
 from annotation.formats.limits import MAX_RECORD_LENGTH
 
 Row = tuple[int, Sequence[Any] | ValueError]
@@ -17,6 +20,7 @@ Row = tuple[int, Sequence[Any] | ValueError]
 _DELIMITERS = ",\t;|，"
 _ROWS_ABOVE_HEADER = 30
 _REMARK_LENGTH = 60
+_MAY_HOLD_JSON = frozenset([*LISTED_FIELDS, "term", "suspension", "fine"])
 csv.field_size_limit(MAX_RECORD_LENGTH)
 
 
@@ -116,9 +120,12 @@ def open_table(rows: Iterable[Row], chosen: Mapping[str, str]) -> Table:
     return Table(columns, (row for row in chain(top[index + 1 :], filled) if not _repeats(cells, row[1])), is_remark)
 
 
-def _value(cell: Any) -> Any:
+def _value(field: str, cell: Any) -> Any:
     if isinstance(cell, float) and cell.is_integer():
         return int(cell)
+    if isinstance(cell, str) and field in _MAY_HOLD_JSON and cell.startswith(("[", "{")):
+        with suppress(ValueError, RecursionError):
+            return plain_answer(json.loads(cell))
     return unguard(cell) if isinstance(cell, str) else cell
 
 
@@ -130,16 +137,20 @@ def row_fields(columns: Mapping[str, str], cells: Sequence[Any]) -> dict[str, An
     parts: dict[str, list[tuple[int, Any]]] = {field: [] for field in columns.values() if field}
     for (header, field), cell in zip(columns.items(), cells, strict=False):
         if field and cell != "":
-            parts[field].append((known[2] if (known := recognise(header)) else 0, _value(cell)))
+            parts[field].append((known[2] if (known := recognise(header)) else 0, _value(field, cell)))
     fields: dict[str, Any] = {}
     for field, numbered in parts.items():
         found = [value for _, value in sorted(numbered, key=lambda part: part[0])]
         if field in JOINED_FIELDS:
             fields[field] = "".join(map(str, found))
         elif field in LISTED_FIELDS:
-            fields[field] = found
-        elif len(set(found)) > 1:
-            raise ValueError(f"two columns give the {field}, as “{found[0]}” and “{found[1]}”; ignore one of them")
+            fields[field] = [
+                item
+                for value in found
+                for item in (value if isinstance(value, list) and field != "labels" else [value])
+            ]
+        elif any(value != found[0] for value in found):
+            raise ValueError(f"two columns give the {field}, as “{found[0]}” and “{found[-1]}”; ignore one of them")
         else:
             fields[field] = found[0] if found else None
     return fields

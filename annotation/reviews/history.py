@@ -48,16 +48,16 @@ def agree(one: Labels, other: Labels) -> bool:
 
 
 def visible_history(history: Sequence[Review], user: User) -> list[Review]:
-    """Until somebody answers a first review, nobody but its author sees it, even if it was reverted or flagged."""
-    answered = max((each.revision for each in history if each.kind in _ANSWERS), default=0)
-    if len(standing(history).pending) == 1:
-        answered = 0
-    return [each for each in history if each.author_id == user.pk or not each.has_labels or each.revision <= answered]
+    """While a case that is reviewed twice lacks its second review, each person sees only her own labels.
+
+    That holds after a flag or a revert too, since the queue may then hand the case out again.
+    """
+    now = standing(history)
+    answered = now.review is not None or len(now.pending) == 2
+    blind = not answered and any(each.kind == ReviewKind.FIRST for each in history)
+    return [each for each in history if not (blind and each.has_labels and each.author_id != user.pk)]
 
 
 def own_first_review(now: Standing, user: User) -> Review | None:
     """Her first review while it awaits the second. It does not count yet, but she goes on from it."""
     return now.pending[0] if len(now.pending) == 1 and now.pending[0].author_id == user.pk else None
-
-
-_ANSWERS = (ReviewKind.REVIEW, ReviewKind.SECOND, ReviewKind.SETTLEMENT)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from django import template
 from django.core.paginator import Page
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
@@ -30,14 +30,8 @@ def main_links(context: template.Context) -> list[Link]:
         "models": _("Models"),
     }
     path = context["request"].path
-    links = []
-    for name, label in labels.items():
-        try:
-            url = reverse(name)
-        except NoReverseMatch:
-            continue
-        links.append(Link(label, url, path == url if name == "home" else path.startswith(url)))
-    return links
+    urls = {reverse(name): label for name, label in labels.items()}
+    return [Link(label, url, path == url if url == "/" else path.startswith(url)) for url, label in urls.items()]
 
 
 @register.filter

@@ -33,7 +33,7 @@ def padded(rows: Sequence[Sequence[int]], height: int, width: int, device: torch
 class WordVectors(nn.Module):
     def __init__(self, vocabulary: Vocabulary, size: int) -> None:
         super().__init__()
-        self.table = nn.Parameter(torch.randn(len(vocabulary), size) * 0.1)
+        self.table = nn.Parameter(torch.randn(len(vocabulary), size) * 0.4)
         self._rows = lru_cache(maxsize=100_000)(vocabulary.rows)
 
     def forward(self, sequences: Sequence[Sequence[str]]) -> tuple[Tensor, list[list[int]]]:

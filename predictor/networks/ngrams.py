@@ -56,7 +56,7 @@ class Resizable(nn.Module):
 
 
 class Ngrams(Resizable):
-    """Columns are the charges, then the articles. Only large weights are kept, row by row, in eight bits."""
+    """A column for each charge. Only large weights are kept, row by row, in eight bits."""
 
     keys: Tensor
     rarity: Tensor
@@ -69,7 +69,11 @@ class Ngrams(Resizable):
 
     def __init__(self, labels: LabelSpace, longest: int) -> None:
         super().__init__()
-        self.charges, self.longest = len(labels.charges), longest
+        self.longest = longest
+        self._charges_by_article = [
+            [index for index, charge in enumerate(labels.charges) if article in labels.articles_of(charge)]
+            for article in labels.articles
+        ]
         whole_numbers = {"keys": torch.int64, "row_starts": torch.int32, "columns": torch.int16, "values": torch.int8}
         for name in (*whole_numbers, "rarity", "scale", "bias", "term_weights"):
             self.register_buffer(name, torch.zeros(0, dtype=whole_numbers.get(name, torch.float32)))
@@ -97,4 +101,5 @@ class Ngrams(Resizable):
         circumstances = stacked_features(documents, margins.device) @ self.term_weights[-FEATURE_COUNT - 1 : -1]
         expected = torch.tensor(terms) + circumstances + self.term_weights[-1]
         term = -((torch.arange(TERM_CLASS_COUNT) - expected[:, None]) ** 2) / 4
-        return Outputs(margins[:, : self.charges], margins[:, self.charges :], term)
+        articles = [margins[:, own].amax(dim=1) if own else margins.amin(dim=1) for own in self._charges_by_article]
+        return Outputs(margins, torch.stack(articles, dim=1), term)

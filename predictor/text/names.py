@@ -7,7 +7,7 @@ from predictor.text.folding import HAN, Span
 from predictor.text.segmenters import is_dictionary_word
 
 _DOUBLE_SURNAMES = "欧阳|司马|上官|诸葛|令狐|皇甫|司徒|夏侯|慕容|尉迟|公孙|端木|东方|南宫|申屠|宇文|长孙|轩辕|呼延"
-_SURNAMES = (
+SURNAMES = (
     "王李张刘陈杨黄吴周赵孙胡朱马徐高何林罗郭郑谢冯梁许韩唐彭宋肖萧潘曹苏范汪余乔金丁程杜蔡邹董邓田俞吕魏孟蒋叶陆沈石袁廖"
     "姜钟熊江崔卢侯邵尹姚贺韦贾夏巩康薛闫阎洪龙葛莫谭邱钱雷白陶章戴龚武祁顾施胥覃秦耿欧毛颜兰岳阮黎齐严易牛樊梅史郝汤苗裴"
     "骆温屈倪柯艾聂季伍辛赖邬祝庞古谷邢孔傅蒲牟詹曲霍盛柳鲁毕柴涂虞舒殷仇焦缪翟甘冉岑尤喻蓝屠童纪桂娄靳姬凌窦佟卓苟巫匡翁"
@@ -19,8 +19,8 @@ _WORDLIKE_SURNAMES = (
     "万曾于任安方向付段左吉代常宁海阿成文游庄尚楼阳解司包关应申池全时麻边沙车华丰米单农连蒙荣房乐管席盖查费官商占玉花候宗"
     "封容皮谈冷昌楚惠帅巴盘粟植明党门井元平和路国云宫南卫强劳简居景展家来原那买"
 )
-_SURNAME = f"(?:{_DOUBLE_SURNAMES}|[{_SURNAMES}])"
-_ANY_SURNAME = f"(?:{_DOUBLE_SURNAMES}|[{_SURNAMES}{_WORDLIKE_SURNAMES}])"
+_SURNAME = f"(?:{_DOUBLE_SURNAMES}|[{SURNAMES}])"
+_ANY_SURNAME = f"(?:{_DOUBLE_SURNAMES}|[{SURNAMES}{_WORDLIKE_SURNAMES}])"
 # Characters that are common in given names and seldom start the next word.
 _GIVEN = "华军荣伟芳娟丽敏杰涛斌辉鹏峰燕霞玲萍琴英梅兰凤祥龙波勇刚俊宏忠彬婷娜莉鑫磊亮琼珍秀桂玉志晓春庆福"
 _NEVER_GIVEN = (

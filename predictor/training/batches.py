@@ -8,7 +8,7 @@ from predictor.documents import Document
 from predictor.settings import NetworkSettings
 from predictor.training.corpus import Case
 
-_BATCHES_SORTED_TOGETHER = 12
+_BATCHES_SORTED_TOGETHER = 60
 _STEPS_WANTED = 150
 _FEWEST_STEPS = 25
 _HIDE_DEFENDANT = 0.3

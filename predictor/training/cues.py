@@ -28,8 +28,10 @@ _STATE_OF_MIND = re.compile(
     "|商[议量定]|[产萌]生.{0,12}(?:念|想法|意)|起意|[心怀].{0,2}(?:不满|恨)|过失|疏忽|轻信|不慎|严重不负责任|操作不当|未(?:确保|注意)"
 )
 _VICTIM = re.compile("被害(?:人|单位)|受害人")
-_VICTIM_SPEAKS = re.compile("陈述|谅解|赔偿|报[警案]|发还|退|协议")
-_AFTERMATH = re.compile("鉴定|评定|构成|抓获|归案|到案|投案|供述|谅解|赔偿|发还|退[缴赃赔还]|案发后|另查|经检[验测]")
+_VICTIM_SPEAKS = re.compile("陈述|谅解|赔偿|报[警案]|发还|退|协议|[亲家]属")
+_AFTERMATH = re.compile(
+    "鉴定|评定|构成|抓获|归案|到案|投案|供述|谅解|赔偿|发还|退[缴赃赔还]|案发后|另查|经检[验测]|伤情|程度|[轻重]微?伤|诊断|抢救|[要部等]责任"
+)
 
 
 class Cues:
@@ -91,6 +93,8 @@ class Cues:
             wording = charge + labels.wording(charge, element)
             scores = np.array([self._fit(clause, charge, wording) for clause in document.clauses]) * usable
             scores *= np.where(matching(_AFTERMATH), 0.2 if element == "behavior" else 0.6, 1)
+            if element == "behavior":
+                scores *= np.where(matching(_PERSON), 1.3, 1)
             fit = np.maximum(fit, scores / max(scores.max(), 1e-6))
         if element == "target":
             fit = np.maximum(fit, matching(_VICTIM) * ~matching(_VICTIM_SPEAKS) * (0.5 + fit))

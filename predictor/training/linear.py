@@ -1,4 +1,4 @@
-"""Trains the n-gram member: a linear SVM for each label, and a ridge regression for the term."""
+"""Trains the n-gram member: a linear SVM for each charge, and a ridge regression for the term."""
 
 import random
 from collections import Counter
@@ -28,12 +28,11 @@ def train_ngrams(member: Ngrams, corpus: Corpus, settings: NgramSettings, seed: 
     count = len(corpus.train)
     indices = sorted(random.Random(seed).sample(range(count), min(count, settings.max_cases)))
     _choose_grams(member, corpus, indices, settings, progress)
-    rows, charges, articles, terms, features = [], [], [], [], []
+    rows, charges, terms, features = [], [], [], []
     for case in (corpus.train[index] for index in indices):
         progress.report("ngrams", 0.1 + 0.05 * len(rows) / len(indices))
         rows.append(member.weigh(case.document))
         charges.append(case.charges)
-        articles.append(case.articles)
         terms.append(case.term)
         features.append(case.document.features)
     starts = np.cumsum([0, *(len(grams) for grams, _ in rows)]).astype(np.int32)
@@ -42,20 +41,16 @@ def train_ngrams(member: Ngrams, corpus: Corpus, settings: NgramSettings, seed: 
         (values.astype(np.float64), grams.astype(np.int32), starts), shape=(len(rows), len(member.keys))
     )
 
-    tasks = ((charges, len(corpus.labels.charges)), (articles, len(corpus.labels.articles)))
-    weights = np.zeros((len(member.keys), sum(size for _, size in tasks)), dtype=np.float32)
+    weights = np.zeros((len(member.keys), len(corpus.labels.charges)), dtype=np.float32)
     bias = np.zeros(weights.shape[1], dtype=np.float32)
-    column, loss = 0, 0.0
-    for gold, size in tasks:
-        known = [row for row, labels in enumerate(gold) if labels]
-        inputs = matrix[known]
-        for label in range(size):
-            progress.report("ngrams", 0.15 + 0.8 * column / len(bias))
-            applies = np.array([label in gold[row] for row in known], dtype=bool)
-            weights[:, column], bias[column] = _one_against_rest(inputs, applies, settings.cost, seed)
-            margins = (inputs @ weights[:, column] + bias[column]) * np.where(applies, 1, -1)
-            loss += float((np.maximum(1 - margins, 0) ** 2).sum()) / len(rows)
-            column += 1
+    known = [row for row, gold in enumerate(charges) if gold]
+    inputs, loss = matrix[known], 0.0
+    for charge in range(len(bias)):
+        progress.report("ngrams", 0.15 + 0.8 * charge / len(bias))
+        applies = np.array([charge in charges[row] for row in known], dtype=bool)
+        weights[:, charge], bias[charge] = _one_against_rest(inputs, applies, settings, seed)
+        margins = (inputs @ weights[:, charge] + bias[charge]) * np.where(applies, 1, -1)
+        loss += float((np.maximum(1 - margins, 0) ** 2).sum()) / len(rows)
     _keep_largest(member, weights, settings.max_weights)
     member.bias = torch.from_numpy(bias * _LOGITS_PER_MARGIN)
     member.term_weights = torch.from_numpy(_term_regression(matrix, np.stack(features), np.array(terms)))
@@ -86,11 +81,11 @@ def _choose_grams(
 
 
 def _one_against_rest(
-    inputs: sparse.csr_matrix, applies: NDArray[np.bool_], cost: float, seed: int
+    inputs: sparse.csr_matrix, applies: NDArray[np.bool_], settings: NgramSettings, seed: int
 ) -> tuple[NDArray[np.float64], float]:
     if applies.all() or not applies.any():
         return np.zeros(inputs.shape[1]), 1.0 if applies.any() else -1.5
-    svm = LinearSVC(C=cost, dual=True, tol=0.05, random_state=seed).fit(inputs, applies)
+    svm = LinearSVC(C=settings.cost, dual=True, tol=0.05, random_state=seed).fit(inputs, applies)
     return svm.coef_[0], float(svm.intercept_[0])
 
 

@@ -29,6 +29,8 @@ def test_a_whole_judgment(judgment, fact):
         ("判处有期徒刑3年6个月（已折抵刑期一个月），罚金1.5万元", 42, "imprisonment", None, 15000),
         ("判处有期徒刑三年，缓期四年执行", 36, "imprisonment", 48, None),
         ("判处拘役四个月，缓刑六个月，并处罚金￥2,000元", 4, "detention", 6, 2000),
+        ("判处拘役一个月；指控其犯诈骗罪不能成立", 1, "detention", None, None),
+        ("判处拘役一个月，与前罪并罚，判处拘役三个月", 3, "detention", None, None),
         ("判处管制一年", 12, "control", None, None),
         ("单处罚金人民币五千元", 0, "fine", None, 5000),
         ("免予刑事处罚", 0, "exemption", None, None),
@@ -98,11 +100,17 @@ def test_several_defendants_in_the_verdicts_order(judgment):
     ]
 
 
+def test_a_verdict_that_names_the_charge_first(judgment):
+    (case,) = read_text(judgment("以盗窃罪判处被告人周明拘役二个月。"))
+    assert (case.defendant, case.labels) == ("周明", Labels(("盗窃",), ("264",), 2, "detention"))
+
+
 def test_a_company_and_its_manager(judgment):
     verdict = (
         "一、被告单位云溪青禾（集团）有限公司犯单位行贿罪，判处罚金五十万元。二、被告人周明犯单位行贿罪，免予刑事处罚。"
     )
     cases = read_text(judgment(verdict, "《中华人民共和国刑法》第三百九十三条"))
+    assert cases[0].defendant == "云溪青禾（集团）有限公司"
     assert [(case.labels.penalty_kind, case.labels.fine) for case in cases] == [("fine", 500000), ("exemption", None)]
 
 
@@ -118,6 +126,7 @@ def test_a_company_and_its_manager(judgment):
         ),
         ("被告人周明、吴远犯盗窃罪，分别判处有期徒刑一年、八个月。", Labels(("盗窃",), ("264",)), "several"),
         ("被告人周明犯诈骗罪，判处拘役一个月。", Labels(("诈骗",), (), 1, "detention"), "article"),
+        ("被告人周明犯盗窃罪，判处有期徒刑一年六个。", Labels(("盗窃",), ("264",)), "penalty"),
         ("本案终止审理。", Labels(), "no sentence"),
     ],
 )

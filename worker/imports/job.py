@@ -9,7 +9,7 @@ from annotation.cases.models import Batch
 from annotation.formats.reading import read_path
 from annotation.formats.records import CaseRecord, Refusal
 from worker.imports.uploads import local_source
-from worker.jobs.attempt import Attempt
+from worker.jobs.attempt import Attempt, JobError
 from worker.models import RefusedRecord, Stage
 from worker.versions.predicting import queue_predictions
 
@@ -25,6 +25,10 @@ def run_import(attempt: Attempt) -> None:
         if batch is None:
             batch = Batch.objects.create(name=", ".join(job.parameters["names"])[:255], author=job.author)
             attempt.save_result(batch=batch.pk, **dict.fromkeys(COUNTS, 0))
+    if "paths" in job.parameters and job.attempt > 1:
+        queue_predictions(cases=batch.cases.all(), author=job.author)
+        # The files may have changed since, or be on another machine.
+        raise JobError("The import command was stopped. Run it again: the cases that it stored count as duplicates.")
     counts = Counter({name: job.result[name] for name in COUNTS})
     unread = islice(_read(attempt), counts.total(), None)
     try:

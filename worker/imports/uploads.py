@@ -1,6 +1,5 @@
 """Uploaded files wait in the file storage from their preview until their import ends."""
 
-import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
@@ -11,7 +10,7 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from annotation.folders import delete_folder, download_file, scratch_folder
+from annotation.folders import delete_folder, download_file, new_folder, scratch_folder
 from worker.models import ACTIVE, Job, JobKind, JobState
 
 DRAFT_LIFETIME = timedelta(days=1)
@@ -19,7 +18,7 @@ DRAFT_LIFETIME = timedelta(days=1)
 
 def store_uploads(files: Sequence["File[Any]"]) -> str:
     """Stored by number, since a user's file name is no safe path."""
-    folder = f"uploads/{uuid.uuid4().hex}"
+    folder = new_folder("uploads")
     for number, file in enumerate(files):
         default_storage.save(f"{folder}/{number}", file)
     return folder

@@ -39,7 +39,7 @@ class Attempt:
     def __init__(self, job: Job, listener: Listener | None = None) -> None:
         self.job = job
         self._listener = listener
-        self._cancelled = False
+        self._cancelled = job.cancel_requested
         self._replaced = False
 
     @property
@@ -85,7 +85,7 @@ class Attempt:
                 owned = self.row.update(heartbeat_at=timezone.now(), stage=self.job.stage, progress=self.job.progress)
                 self._replaced = not owned
                 self._cancelled = self.row.filter(cancel_requested=True).exists()
-            except DatabaseError as error:
+            except (DatabaseError, OSError) as error:
                 logger.warning("No heartbeat for %s: %s", self.job, error)
                 connection.close()
         connection.close()

@@ -1,17 +1,20 @@
 """Recovers jobs from the job table, since neither broker delivers a lost one again."""
 
+import logging
 import time
 from collections.abc import Sequence
 from datetime import datetime
 
 from django.conf import settings
-from django.db.models import F, Value
+from django.db.models import F, QuerySet, Value
 from django.db.models.functions import Concat
 from django.utils import timezone
 
 from worker.jobs.attempt import log_line
 from worker.jobs.services import send_job
 from worker.models import Job, JobState
+
+logger = logging.getLogger(__name__)
 
 MAX_LOSSES = 3
 
@@ -36,13 +39,18 @@ class Watchdog:
             send_job(job)
 
 
-def _recover(job_id: int, heartbeat_at: datetime | None) -> None:
-    lost = Job.objects.filter(pk=job_id, state=JobState.RUNNING, heartbeat_at=heartbeat_at)
+def retry_lost(lost: QuerySet[Job], *, note: str, final_state: JobState, final_error: str) -> None:
+    """Queue the job again, unless it has been cancelled or has been lost too often."""
     lost.filter(cancel_requested=True).update(state=JobState.CANCELLED, finished_at=timezone.now())
-    lost.filter(losses__gte=MAX_LOSSES - 1).update(
-        state=JobState.CRASHED,
-        finished_at=timezone.now(),
-        error=f"The worker died {MAX_LOSSES} times while running this job. It may be short of memory.",
+    lost.filter(losses__gte=MAX_LOSSES - 1).update(state=final_state, finished_at=timezone.now(), error=final_error)
+    lost.update(state=JobState.QUEUED, losses=F("losses") + 1, log=Concat("log", Value(log_line(note))))
+
+
+def _recover(job_id: int, heartbeat_at: datetime | None) -> None:
+    logger.warning("The job has no heartbeat.", extra={"job": job_id})
+    retry_lost(
+        Job.objects.filter(pk=job_id, state=JobState.RUNNING, heartbeat_at=heartbeat_at),
+        note="The worker died, or could not write to the database. The job is waiting for another.",
+        final_state=JobState.CRASHED,
+        final_error=f"The worker died {MAX_LOSSES} times while running this job. It may be short of memory or disk.",
     )
-    note = log_line("The worker died. The job is waiting for another.")
-    lost.update(state=JobState.QUEUED, losses=F("losses") + 1, log=Concat("log", Value(note)))

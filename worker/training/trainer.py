@@ -3,10 +3,12 @@
 import json
 import os
 import queue
+import signal
 import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -20,11 +22,13 @@ def trainer_events(arguments: Sequence[str], log_path: Path, check: Callable[[],
     """`check` is called at least twice a second; if it raises, the training process is killed."""
     with log_path.open("wb") as log:
         process = subprocess.Popen(
-            [sys.executable, "-m", "predictor", "train", *arguments],
+            [sys.executable, "-m", "worker.training.tethered", str(os.getpid()), "train", *arguments],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=log,
             cwd=Path(predictor.__file__).parents[1],  # so that a folder named "predictor" elsewhere is not run
+            env=os.environ | {"TMPDIR": str(log_path.parent)},
+            process_group=0,  # with the segmenter's processes, so that one signal ends them all
         )
     try:
         if sys.platform != "win32":
@@ -45,6 +49,9 @@ def trainer_events(arguments: Sequence[str], log_path: Path, check: Callable[[],
                 raise JobError(event["message"])
             yield event
     finally:
+        if sys.platform != "win32":
+            with suppress(ProcessLookupError, PermissionError):  # all have ended; macOS gives the second error
+                os.killpg(process.pid, signal.SIGKILL)
         process.kill()
         process.wait()
     if process.returncode < 0:

@@ -41,7 +41,8 @@ def split_sections(text: str) -> Sections:
     markers = list(_VERDICT.finditer(text, reasoning or 0)) or list(_VERDICT.finditer(text))
     if not markers:
         return Sections(text[:reasoning], text[reasoning:] if reasoning is not None else "", "", "")
-    marker = ([marker for marker in markers if "处" not in marker[0]] or markers)[-1]
+    notice = text.rfind("不服本判决")  # appended statutes follow it, and they speak of verdicts too
+    marker = max(markers, key=lambda marker: (marker.start() < notice, "处" not in marker[0], marker.start()))
     if reasoning is None or reasoning > marker.start():
         reasoning = text.rfind("。", 0, marker.start()) + 1
     after = _AFTER_VERDICT.search(text, marker.end())

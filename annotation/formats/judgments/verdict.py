@@ -14,9 +14,10 @@ from annotation.formats.labels import (
     duration_months,
     parse_fine,
 )
+from annotation.formats.numerals import NUMERAL
 from annotation.formats.records import Labels, PenaltyKind
 
-_ASIDE = re.compile(r"[（(〔\[【](?!边[）)]|境[）)])[^（()）〔〕\[\]【】]{0,400}[）)〕\]】]")
+_ASIDE = re.compile(r"[（(〔\[【](?!边[）)]|境[）)])[^（()）〔〕\[\]【】]{0,400}[）)〕\]】](?!有限|股份)")
 _ROLE = r"(?:被告人|被告单位|被告)[:：]?"
 _CONVICTION = re.compile(
     r"犯有?(?!罪)((?:(?!判处)[^，,。；;:：]){1,90}?罪)(?=[，,。；;:：]|判|被|免|单处|处|并|与|有期|拘役|$)"
@@ -26,7 +27,7 @@ _EARLIER = re.compile(
     r"撤销|合并其|因犯[^。；;]{0,60}(?:年|法院|本院)[^。；;，,]{0,30}判处|前罪|原判|原犯|前犯|曾犯|前判|原因|曾因|所犯|连同|加上|合并原|[与和同加](?:其|原|前|之前|先前|本院|[^，,。；;]{0,30}法院)|尚未执行|余刑"
 )
 _COMBINED = re.compile(
-    r"(?:决定|合并|并罚[，,]?|应|总和刑期[^。]{0,30}?)(?:合并|对其|对被告人[^，,。]{1,8})?执行(?:刑期)?为?[:：]?|决定判处"
+    r"(?:决定|合并|并罚[，,]?|应|总和刑期[^。]{0,30}?)(?:合并|对其|对被告人[^，,。]{1,8})?执行(?:刑期)?为?[:：]?|(?:决定|合并|并罚[，,]?)判处"
 )
 _PENALTY = re.compile(
     rf"(?P<kind>有期徒刑?|拘役|管制)(?:刑|各|为|[:：])?{DURATION}"
@@ -34,7 +35,13 @@ _PENALTY = re.compile(
 )
 _SUSPENSION = re.compile(rf"缓[刑期](?:考验期限?|执行)?为?{DURATION}")
 _FINE = re.compile(rf"罚金计?为?各?[:：]?(?:人民币?)?[¥￥]?({AMOUNT})(?:人民币)?[元圆]?")
-_ACQUITTAL = re.compile(r"无罪")
+_SENTENCE_FIRST = re.compile(
+    r"以([^，,。；;]{2,60}罪)[，,]?判处被告人([^，,。；;]{1,20}?)(?=有期|拘役|管制|无期|死刑|罚金)"
+)
+_NOT_PROVEN = re.compile(
+    r"(?:指控[^，,。；;]{0,30})?犯[^，,。；;]{2,60}罪[，,]?(?:的?罪名|的指控|证据不足[，,])?不能?成立"
+)
+_ACQUITTAL = re.compile(r"(?:宣告)?无罪")
 
 
 @dataclass(slots=True)
@@ -45,11 +52,11 @@ class Sentence:
     doubt: str = ""
 
 
-def _without_asides(verdict: str) -> str:
+def _in_usual_form(verdict: str) -> str:
     verdict = verdict.translate(str.maketrans("０１２３４５６７８９．", "0123456789."))
     for _ in range(3):  # asides nest
         verdict = _ASIDE.sub("", verdict)
-    return verdict
+    return _SENTENCE_FIRST.sub(r"被告人\2犯\1，判处", _NOT_PROVEN.sub("", verdict))
 
 
 def _passages(verdict: str, parties: list[str]) -> dict[str, str]:
@@ -57,7 +64,7 @@ def _passages(verdict: str, parties: list[str]) -> dict[str, str]:
     known = "|".join(map(re.escape, sorted(set(parties), key=len, reverse=True))) or "(?!)"
     subject = re.compile(
         rf"(?:{_ROLE}(?P<named>(?:(?!被告)[^，,。；;:：]|(?<=、)被告){{1,80}}?)|(?<![^。；;、:：])(?P<bare>{known}))"
-        r"[，,]?(?:均|各|分别)?(?=因?犯(?!罪)|无罪|不负刑事责任)"
+        r"[，,]?(?:均|各|分别)?(?=因?犯(?!罪)|(?:宣告)?无罪|不负刑事责任)"
     )
     subjects = []
     for match in subject.finditer(verdict):
@@ -65,7 +72,7 @@ def _passages(verdict: str, parties: list[str]) -> dict[str, str]:
         quotes_earlier_verdict = re.search(
             r"(?:撤销|与|连同)[^，,]*(?:判决|法院|本院|号)(?:[^，,]*|.*即[:：“]*)$", clause
         )
-        is_sentenced = re.match("无罪|不负|[^。]{0,200}(?:判|免|处)", verdict[match.end() : match.end() + 210])
+        is_sentenced = re.match("(?:宣告)?无罪|不负|[^。]{0,200}(?:判|免|处)", verdict[match.end() : match.end() + 210])
         if is_sentenced and not quotes_earlier_verdict:
             subjects.append(match)
     passages: dict[str, str] = {}
@@ -107,6 +114,8 @@ def _penalty(text: str) -> Labels | None:
     match = _PENALTY.search(text)
     if not match:
         return None if fine is None else Labels(months=0, penalty_kind=PenaltyKind.FINE, fine=fine)
+    if match["kind"] and re.match(NUMERAL, text[match.end() :]):
+        return None  # a slip of the pen, as in 一年六个
     if match["kind"]:
         suspension = _SUSPENSION.search(text, match.end())
         return Labels(
@@ -156,5 +165,5 @@ def read_verdict(verdict: str, parties: list[str]) -> dict[str, Sentence]:
     """Each defendant's sentence by name, in the verdict's order."""
     return {
         name: Sentence(doubt="two defendants have this name") if parties.count(name) > 1 else _sentence(passage)
-        for name, passage in _passages(_without_asides(verdict), parties).items()
+        for name, passage in _passages(_in_usual_form(verdict), parties).items()
     }

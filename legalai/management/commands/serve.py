@@ -13,6 +13,7 @@ from waitress import create_server
 
 from annotation.accounts.models import Role, User
 from annotation.accounts.services import create_user, password_link
+from annotation.folders import private_temporary_files
 from annotation.formats.limits import MAX_FILE_BYTES
 from annotation.predictions.services import NoLiveModelError, live_predictor
 from legalai.management.base import HomeCommand, site_url
@@ -45,6 +46,8 @@ class Command(HomeCommand):
                 connection_limit=500,
                 max_request_body_size=MAX_FILE_BYTES,
                 url_scheme="https" if settings.BEHIND_HTTPS_PROXY else "http",
+                trusted_proxy=settings.PROXY_ADDRESS,
+                trusted_proxy_headers={"x-forwarded-for"} if settings.PROXY_ADDRESS else set(),
                 ident="LegalAI",
             )
         except (OSError, ValueError) as error:
@@ -60,7 +63,8 @@ class Command(HomeCommand):
         for stop_signal in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop_signal, _stop)
         threading.Timer(0.5, _warm_up).start()
-        with suppress(KeyboardInterrupt), nullcontext() if settings.REDIS_URL else local_workers():
+        workers = nullcontext() if settings.REDIS_URL else local_workers()
+        with suppress(KeyboardInterrupt), private_temporary_files(), workers:
             server.run()
 
 
@@ -89,6 +93,6 @@ def _warm_up() -> None:
         with suppress(NoLiveModelError):
             live_predictor().predict([Fact("被告人")])
     except BundleError as error:
-        logger.error("%s", error)
+        logger.error("The live model cannot be loaded. %s", str(error))
     finally:
         connection.close()

@@ -1,0 +1,35 @@
+"""Removes the files that failed and killed jobs leave behind. Most of them hold case text."""
+
+from contextlib import suppress
+from datetime import timedelta
+
+from django.db.models import Q
+from django.utils import timezone
+from filelock import Timeout
+
+from annotation.folders import StoredFolder, delete_folder, discard_abandoned_scratch, storage_lock
+from annotation.predictions.models import ModelVersion
+from worker.imports.uploads import discard_old_uploads
+from worker.models import ACTIVE, Job, JobKind, JobState
+
+# A folder is stored before the row that names it.
+GRACE = timedelta(hours=1)
+
+
+def folders_in_use() -> set[str]:
+    # Jobs first: a training run hands its snapshot to a version before it ends.
+    jobs = Job.objects.filter(state__in=[JobState.DRAFT, *ACTIVE]).values_list("parameters", "result")
+    names = {name for parameters, result in jobs for name in (parameters.get("upload"), result.get("snapshot"))}
+    names |= {name for pair in ModelVersion.objects.values_list("bundle", "snapshot") for name in pair}
+    return {name for name in names if name}
+
+
+def discard_leftovers(grace: timedelta = GRACE) -> None:
+    discard_abandoned_scratch()
+    with suppress(Timeout), storage_lock().acquire(blocking=False):
+        discard_old_uploads()
+        old = StoredFolder.objects.filter(created_at__lt=timezone.now() - grace)
+        if Job.objects.filter(kind=JobKind.TRAIN, state=JobState.RUNNING).exists():
+            old = old.filter(~Q(name__startswith="bundles/"))  # a new one has no version until it has been compared
+        for name in set(old.values_list("name", flat=True)) - folders_in_use():
+            delete_folder(name)
