@@ -119,13 +119,16 @@ class CaseState(models.Model):
     priority = models.FloatField(default=0)
     disagrees_with_court = models.BooleanField(default=False)
     disagrees_with_review = models.BooleanField(default=False)
-    suspect = models.BooleanField(default=False)  # its articles match none of its charges
+    # Its articles match none of its charges, or it has a `LabelDoubt` of its present revision.
+    suspect = models.BooleanField(default=False)
+    doubt = models.FloatField(default=0)  # orders the suspects, likeliest to be wrong first
 
     class Meta:
         indexes = [
             models.Index(fields=["status", "-priority", "case"], name="state_queue"),
             models.Index(fields=["confidence", "case"], name="state_confidence"),
             models.Index(fields=["term_class", "case"], name="state_term"),
+            models.Index(fields=["-doubt", "case"], condition=models.Q(suspect=True), name="state_doubt"),
         ]
 
     def __str__(self) -> str:

@@ -6,12 +6,13 @@ from collections.abc import Collection, Sequence
 from annotation.cases.models import CaseState, CaseTag, CourtLabels
 from annotation.formats.records import Labels
 from annotation.law.seed import load_seed
-from annotation.predictions.models import StoredPrediction, VersionStatus
+from annotation.predictions.models import LabelDoubt, StoredPrediction, VersionStatus
 from annotation.reviews.history import standing
 from annotation.reviews.models import Review
 from predictor.labels import term_class
 
 _DERIVED = [field.name for field in CaseState._meta.fields if field.name not in {"case", "assignee"}]
+_CONTRADICTION_DOUBT = 0.5  # mostly a slip in the article, which matters less than a wrong charge
 
 
 def lock_states(case_ids: Collection[int]) -> list[int]:
@@ -32,8 +33,11 @@ def refresh_states(case_ids: Collection[int]) -> None:
     predictions = {row.case_id: row for row in live}
     if len(predictions) < len(case_ids):
         predictions = {row.case_id: row for row in StoredPrediction.objects.filter(pk__in=shown)} | predictions
+    doubts = {row.pk: row for row in LabelDoubt.objects.filter(pk__in=case_ids)}
     CaseTag.objects.filter(case_id__in=case_ids).delete()
-    store_states([derive_state(pk, courts.get(pk), histories[pk], predictions.get(pk)) for pk in case_ids])
+    store_states(
+        [derive_state(pk, courts.get(pk), histories[pk], predictions.get(pk), doubts.get(pk)) for pk in case_ids]
+    )
 
 
 def store_states(derived: Sequence[tuple[CaseState, list[CaseTag]]]) -> None:
@@ -43,11 +47,19 @@ def store_states(derived: Sequence[tuple[CaseState, list[CaseTag]]]) -> None:
 
 
 def derive_state(
-    case_id: int, court: Labels | None, history: Sequence[Review] = (), prediction: StoredPrediction | None = None
+    case_id: int,
+    court: Labels | None,
+    history: Sequence[Review] = (),
+    prediction: StoredPrediction | None = None,
+    label_doubt: LabelDoubt | None = None,
 ) -> tuple[CaseState, list[CaseTag]]:
     now = standing(history)
     labels = now.review.labels if now.review else court or Labels()
     last_review = now.pending[-1] if now.pending else now.review
+    doubt = max(
+        label_doubt.strength if label_doubt and label_doubt.revision == len(history) else 0,
+        _CONTRADICTION_DOUBT * _contradicts_catalog(labels),
+    )
     state = CaseState(
         case_id=case_id,
         status=now.status,
@@ -55,14 +67,14 @@ def derive_state(
         review_id=now.review.pk if now.review else None,
         reviewer_id=last_review.author_id if last_review else None,
         term_class=None if labels.months is None else term_class(labels.months),
-        suspect=_contradicts_catalog(labels),
+        suspect=doubt > 0,
+        doubt=doubt,
     )
     tags = dict.fromkeys((*labels.charges, *labels.articles), False)
     if prediction:
-        runner_up = max((each["probability"] for each in prediction.result["charges"][1:]), default=0)
         state.prediction_id = prediction.pk
         state.confidence = prediction.confidence
-        state.priority = 1 - (prediction.confidence - runner_up)
+        state.priority = prediction.priority
         state.disagrees_with_court = court is not None and _disagrees(prediction, court)
         state.disagrees_with_review = now.review is not None and _disagrees(prediction, labels)
         if not (tags or labels.not_guilty):

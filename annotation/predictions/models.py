@@ -36,6 +36,7 @@ class StoredPrediction(models.Model):
     version = models.ForeignKey(ModelVersion, models.PROTECT, related_name="predictions")
     charge = models.CharField(max_length=100)  # the likeliest
     confidence = models.FloatField()  # its probability
+    priority = models.FloatField(default=0)  # how much a review of the case would teach this version
     result = models.JSONField()  # a `predictor.schema.Prediction` without the case's text and defendant
 
     class Meta:
@@ -47,3 +48,16 @@ class StoredPrediction(models.Model):
     def chosen(self, kind: str) -> tuple[str, ...]:
         """The "charges" or "articles" that threshold filtering kept."""
         return tuple(each["label"] for each in self.result[kind] if each["chosen"])
+
+
+class LabelDoubt(models.Model):
+    """A model that never saw this case finds another charge likelier than the stored one."""
+
+    case = models.OneToOneField(Case, models.CASCADE, primary_key=True, related_name="label_doubt")
+    revision = models.PositiveIntegerField()  # the case's, when it was checked: any later review ends the doubt
+    doubted_charge = models.CharField(max_length=100)
+    likelier_charge = models.CharField(max_length=100)
+    strength = models.FloatField()  # from 0 to 1; an order, not a probability
+
+    def __str__(self) -> str:
+        return f"#{self.case_id}: {self.likelier_charge} rather than {self.doubted_charge}"

@@ -59,7 +59,12 @@ def _as_row(case: Case, version: ModelVersion, prediction: Prediction) -> Stored
     best = prediction["charges"][0]
     result = {key: value for key, value in prediction.items() if key not in {"text", "defendant"}}
     return StoredPrediction(
-        case_id=case.pk, version=version, charge=best["label"], confidence=best["probability"], result=result
+        case_id=case.pk,
+        version=version,
+        charge=best["label"],
+        confidence=best["probability"],
+        priority=1 - best["probability"] + prediction["charges"][1]["probability"],
+        result=result,
     )
 
 

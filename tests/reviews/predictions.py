@@ -36,5 +36,7 @@ def give_prediction(case, charges=BRIBERY_CHARGES, clauses=BRIBERY_CLAUSES, warn
         "quantities": [],
         "warnings": list(warnings),
     }
-    StoredPrediction.objects.create(case=case, version=version, charge=best, confidence=charges[best], result=result)
+    StoredPrediction.objects.create(
+        case=case, version=version, charge=best, confidence=charges[best], priority=1 - charges[best], result=result
+    )
     refresh_states([case.pk])
