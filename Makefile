@@ -8,7 +8,7 @@ run: .venv/.installed
 	@exec $(BIN)/legalai serve $(ARGS)
 
 test: .venv/.installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/python -m tests.services $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check

@@ -13,6 +13,7 @@ from annotation.cases.importing import store_records
 from annotation.cases.models import Batch, Case
 from annotation.law.seed import seed_catalog
 from annotation.predictions.models import VersionStatus
+from tests import services
 from tests.fiction import fictional_records
 from worker.training.examples import as_example
 from worker.versions.services import stored_version
@@ -42,6 +43,20 @@ def empty_search_index(request):
         sqlite = "INSERT INTO annotation_search (annotation_search) VALUES ('delete-all')"
         with connection.cursor() as cursor:
             cursor.execute(sqlite if connection.vendor == "sqlite" else "DELETE FROM annotation_search")
+
+
+@pytest.fixture(scope="session")
+def team_programs():
+    if not services.installed():
+        pytest.skip("PostgreSQL or Redis is not installed, so a team's deployment was not tried")
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def engine(request):
+    """For `tests.product.home_on`."""
+    if request.param == "postgresql":
+        request.getfixturevalue("team_programs")
+    return request.param
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """Throwaway PostgreSQL and Redis servers on loopback ports.
 
-`python -m tests.services [PYTEST ARGUMENTS]` is `make test`: every test on SQLite, then those that use the database
-on PostgreSQL. Without the two programs, the tests that need them are skipped and say so.
+`python -m tests.services [PYTEST ARGUMENTS]` is `make test`: every test on SQLite, and meanwhile those that use the
+database on PostgreSQL. Without the two programs, the tests that need them are skipped and say so.
 """
 
 import os
@@ -13,13 +13,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import psycopg
 import redis
 
-START_SECONDS = 120
+PATIENCE_SECONDS = 600
 
 
 def free_port():
@@ -27,7 +27,7 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def wait_until(condition, what, seconds=START_SECONDS, pause=0.05):
+def wait_until(condition, what="a condition", seconds=PATIENCE_SECONDS, pause=0.1):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         if time.monotonic() > deadline:
@@ -81,7 +81,7 @@ class Server:
                 self.process = subprocess.Popen(self.command(), stderr=subprocess.DEVNULL, **self.options)
             return self.answers()
 
-        wait_until(ready, type(self).__name__, pause=0.1)
+        wait_until(ready, type(self).__name__, seconds=120)
 
 
 class Postgres(Server):
@@ -126,29 +126,21 @@ class Redis(Server):
         return False
 
 
-@contextmanager
-def new_database(server_url):
-    """The URL of an empty database beside the one that `server_url` names."""
-    name = f"legalai_{secrets.token_hex(6)}"
-    with psycopg.connect(server_url, autocommit=True) as server:
-        server.execute(f"CREATE DATABASE {name}")
-        try:
-            yield f"{server_url.rpartition('/')[0]}/{name}"
-        finally:
-            server.execute(f"DROP DATABASE {name} WITH (FORCE)")
-
-
 def main(arguments):
     pytest = [sys.executable, "-m", "pytest", *arguments]
-    status = subprocess.run(pytest).returncode
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     if not installed():
+        status = subprocess.run(pytest).returncode
         print("PostgreSQL or Redis is not installed, so the database tests ran on SQLite only.", file=sys.stderr)
         return status or int(bool(os.environ.get("CI")))
-    with Postgres() as postgres:
-        print("Now the tests that use the database, on PostgreSQL.", flush=True)
+    with Postgres() as postgres, tempfile.TemporaryFile("w+") as output:
+        command = [*pytest, "-p", "tests.database_only", "-p", "no:cacheprovider"]
         environment = os.environ | {"TEST_DATABASE_URL": postgres.url}
-        again = subprocess.run([*pytest, "-p", "tests.database_only"], env=environment).returncode
-    return status or (0 if again == 5 else again)  # 5: none of the chosen tests uses the database
+        with subprocess.Popen(command, env=environment, stdout=output, stderr=subprocess.STDOUT) as second:
+            status = subprocess.run(pytest).returncode
+        output.seek(0)
+        print(f"\nThe tests that use the database, on PostgreSQL:\n{output.read()}")
+    return status or (0 if second.returncode == 5 else second.returncode)  # 5: no chosen test uses the database
 
 
 if __name__ == "__main__":

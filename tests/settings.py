@@ -10,7 +10,7 @@ atexit.register(shutil.rmtree, _home, ignore_errors=True)
 os.environ["LEGALAI_HOME"] = _home
 os.environ["LEGALAI_STARTER_MODEL"] = "false"
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
-for _name in ("REDIS_URL", "LEGALAI_URL", "LEGALAI_STORAGE"):
+for _name in ("REDIS_URL", "LEGALAI_URL", "LEGALAI_FILES", "LEGALAI_STORAGE"):
     os.environ.pop(_name, None)
 
 from legalai.settings import *  # noqa: E402, F403

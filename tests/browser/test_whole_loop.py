@@ -5,7 +5,8 @@ import json
 from playwright.sync_api import expect
 
 from tests.fiction import fictional_records, write_cail
-from tests.product import Home, wait_until
+from tests.product import Home
+from tests.services import wait_until
 
 PASSWORD = "a long fictional phrase"
 MINUTES = 60_000
@@ -69,7 +70,7 @@ def test_corrections_and_element_edits_reach_the_next_version(browser, tiny_bund
         expect(page.get_by_text("is live. The stored cases")).to_be_visible()
         wait_until(lambda: page.request.get("/api/v1/cases/40/").json()["prediction"]["version"] == 2)
 
-    assert server.process.returncode == 0
+    assert server.processes["web"].returncode == 0
     assert not errors
     [snapshot] = (home.folder / "files" / "snapshots").iterdir()
     corrected = json.loads((snapshot / "cases.jsonl").read_bytes().splitlines()[0])
