@@ -30,7 +30,7 @@ def run_prediction(attempt: Attempt) -> None:
     version = live_version()
     if version is None:
         return
-    in_range = CaseState.objects.filter(pk__range=(attempt.job.parameters["first"], attempt.job.parameters["last"]))
+    in_range = CaseState.objects.filter(pk__gte=attempt.job.parameters["first"], pk__lte=attempt.job.parameters["last"])
     waiting = in_range.exclude(prediction__version=version).only("pk")
     total, done = waiting.count(), 0
     for states in in_chunks(waiting, CHUNK_SIZE):
