@@ -16,12 +16,13 @@ lint: .venv/.installed-dev
 	LEGALAI_HOME=.venv/lint-home $(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-# Collects new strings into the .po files and compiles them. Needs GNU gettext.
+# Collects new strings into the .po files and causes.json, and compiles the .po files. Needs GNU gettext.
 messages: .venv/.installed
 	for domain in django djangojs; do \
 		LEGALAI_HOME=.venv/lint-home $(BIN)/legalai makemessages --locale zh_Hans --domain $$domain \
 			--no-location --no-obsolete --no-wrap --ignore tests --ignore benchmarks || exit 1; \
 	done
+	$(BIN)/python legalai/locale/collect_causes.py
 	LEGALAI_HOME=.venv/lint-home $(BIN)/legalai compilemessages --ignore .venv
 
 $(BIN)/pip:

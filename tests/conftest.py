@@ -6,6 +6,7 @@ import sys
 import pytest
 from django.db import connection
 from django.test import Client
+from django.utils import translation
 
 from annotation.accounts.models import Role, User
 from annotation.accounts.services import create_token
@@ -27,6 +28,13 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"In CI a skip is a failure: {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def default_language():
+    """A request leaves its language active in the thread."""
+    yield
+    translation.deactivate()
 
 
 @pytest.fixture(autouse=True)

@@ -15,6 +15,7 @@ from annotation.accounts.access import UserRequest, role_required
 from annotation.accounts.forms import AuditFilterForm, NewUserForm, PolicyForm, RoleForm
 from annotation.accounts.models import AuditEvent, Role, User
 from annotation.forms import errors_as_messages, errors_on, require_valid
+from annotation.law.catalog import CurrentCatalog
 from annotation.reviews.models import ReviewPolicy
 from annotation.reviews.services import set_double_review_percent
 
@@ -65,7 +66,7 @@ def audit_log(request: UserRequest) -> HttpResponse:
     if form.is_valid() and form.cleaned_data["action"]:
         events = events.filter(action=form.cleaned_data["action"])
     page = Paginator(events, 50).get_page(request.GET.get("page"))
-    return render(request, "accounts/audit.html", {"form": form, "page": page})
+    return render(request, "accounts/audit.html", {"form": form, "page": page, "catalog": CurrentCatalog()})
 
 
 def _show_link(request: UserRequest, user: User) -> HttpResponse:

@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from annotation.accounts.models import User
 from annotation.cases import search
 from annotation.cases.models import Batch, CaseState, CaseTag, Split, Status
+from annotation.causes import translated
 from annotation.formats.labels import parse_articles, parse_charges
 
 States = QuerySet[CaseState]
@@ -37,6 +38,7 @@ TERM_CLASSES = list(
 _ORDERS: dict[str, tuple[Any, tuple[Any, ...]]] = {
     "id": (_("Oldest first"), ("pk",)),
     "-id": (_("Newest first"), ("-pk",)),
+    "-priority": (_("Most to teach first"), ("-priority", "pk")),
     "confidence": (_("Least confident first"), (F("confidence").asc(nulls_last=True), "pk")),
     "-confidence": (_("Most confident first"), (F("confidence").desc(nulls_last=True), "-pk")),
     "term": (_("Shortest term first"), (F("term_class").asc(nulls_last=True), "pk")),
@@ -56,7 +58,7 @@ class _LabelField(forms.CharField):
         try:
             return self.parse(text) if text else ()
         except ValueError as error:
-            raise ValidationError(str(error)) from error
+            raise ValidationError(translated(error)) from error
 
 
 class _LabelFilter(filters.CharFilter):
@@ -87,7 +89,7 @@ class CaseFilter(filters.FilterSet):
         choices=[
             ("court", _("Model disagrees with the court")),
             ("analyst", _("Model disagrees with the analyst")),
-            ("catalog", _("Article does not match the charge")),
+            ("suspect", _("The label looks wrong")),
         ],
     )
     sort = filters.ChoiceFilter(
@@ -98,8 +100,9 @@ class CaseFilter(filters.FilterSet):
         return states.filter(search.containing(query))
 
     def with_conflict(self, states: States, name: str, party: str) -> States:
-        column = {"court": "disagrees_with_court", "analyst": "disagrees_with_review", "catalog": "suspect"}[party]
-        return states.filter(**{column: True})
+        if party == "suspect":
+            return states.filter(suspect=True).order_by("-doubt", "pk")
+        return states.filter(**{"disagrees_with_court" if party == "court" else "disagrees_with_review": True})
 
     def in_order(self, states: States, name: str, key: str) -> States:
         return states.order_by(*_ORDERS[key][1])

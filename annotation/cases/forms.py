@@ -31,7 +31,7 @@ def list_filter(parameters: QueryDict) -> CaseFilter:
     chosen = CaseFilter(parameters, CaseState.objects.all())
     for name in _CHOICES:
         chosen.filters[name].extra["empty_label"] = _("Any")
-    chosen.filters["sort"].extra["empty_label"] = _("As imported")
+    chosen.filters["sort"].extra["empty_label"] = _("Default")
     for name, attributes in _HINTS.items():
         chosen.form.fields[name].widget.attrs.update(attributes)
     return chosen

@@ -40,6 +40,7 @@ def case_counts(user: User) -> dict[str, int]:
         total=Count("pk"),
         mine=Count("pk", filter=Q(assignee=user, status=Status.UNREVIEWED)),
         against_court=Count("pk", filter=Q(disagrees_with_court=True, status=Status.UNREVIEWED)),
+        suspect=Count("pk", filter=Q(suspect=True)),
         **{status: Count("pk", filter=Q(status=status)) for status in Status.values},
     )
 

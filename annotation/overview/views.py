@@ -50,7 +50,18 @@ def _queues(user: User, counts: dict[str, int]) -> list[Queue]:
 
     unreviewed = {"status": Status.UNREVIEWED.value}
     return [
-        Queue(_("To review"), _("The least certain come first."), counts[Status.UNREVIEWED], urlencode(unreviewed)),
+        Queue(
+            _("To review"),
+            _("Those that would teach the model most come first."),
+            counts[Status.UNREVIEWED],
+            urlencode(unreviewed | {"sort": "-priority"}),
+        ),
+        Queue(
+            _("Labels that look wrong"),
+            _("The likeliest to be wrong come first."),
+            counts["suspect"],
+            urlencode({"conflict": "suspect"}),
+        ),
         Queue(
             _("Assigned to me"),
             _("Nobody else is handed these."),

@@ -3,6 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from annotation.causes import translated
 from annotation.formats.reading import read_text
 from annotation.formats.records import CaseRecord, Refusal
 from predictor.schema import Fact
@@ -13,7 +14,7 @@ def facts_in(text: str, defendant: str | None = None) -> list[Fact]:
     found = read_text(text)
     records = [each for each in found if isinstance(each, CaseRecord)]
     if not records:
-        raise ValidationError({"text": [each.cause for each in found if isinstance(each, Refusal)]})
+        raise ValidationError({"text": [translated(each.cause) for each in found if isinstance(each, Refusal)]})
     named = [record.defendant for record in records if record.defendant]
     if defendant and named and defendant not in named:
         message = _("This judgment's defendants are %(names)s.") % {"names": "、".join(named)}

@@ -8,6 +8,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods
 
+from annotation.causes import translated
 from annotation.formats.limits import MAX_DOCUMENT_LENGTH
 from annotation.formats.reading import read_text
 from annotation.formats.records import CaseRecord, Labels
@@ -42,13 +43,13 @@ def paste_page(request: HttpRequest) -> HttpResponse:
         try:
             results = _results(_records(form.cleaned_data["text"]), form.cleaned_data["defendant"])
         except (forms.ValidationError, NoLiveModelError, BundleError) as error:
-            form.add_error("text", error if isinstance(error, forms.ValidationError) else str(error))
+            form.add_error("text", error if isinstance(error, forms.ValidationError) else translated(error))
     return render(request, "review/paste.html", {"form": form, "results": results, "version": live_version()})
 
 
 def _records(text: str) -> list[CaseRecord]:
     read = read_text(text)
-    if causes := [each.cause for each in read if not isinstance(each, CaseRecord)]:
+    if causes := [translated(each.cause) for each in read if not isinstance(each, CaseRecord)]:
         raise forms.ValidationError(causes)
     return [each for each in read if isinstance(each, CaseRecord)]
 

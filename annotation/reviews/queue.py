@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import Http404, QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -36,7 +36,7 @@ class Leftovers:
 
 
 def next_case_id(*, user: User, selection: QuerySet[CaseState], any_status: bool = False) -> int | None:
-    """Claim the user's next case among `selection`, in its own order if it has one, else least certain first.
+    """Claim the user's next case among `selection`, in its own order if it has one, else by what it would teach.
 
     With `any_status`, for a selection that names a status, cases of that status are handed out too.
     """
@@ -52,7 +52,9 @@ def next_case_id(*, user: User, selection: QuerySet[CaseState], any_status: bool
 
 def names_status(parameters: QueryDict) -> bool:
     """Whether these case filters ask for cases that somebody has already dealt with."""
-    return bool(parameters.get("status") or parameters.get("reviewer") or parameters.get("conflict") == "analyst")
+    return bool(
+        parameters.get("status") or parameters.get("reviewer") or parameters.get("conflict") in ("analyst", "suspect")
+    )
 
 
 def other_holder(*, case: Case, user: User) -> User | None:
@@ -111,11 +113,14 @@ def _queues(user: User, selection: QuerySet[CaseState], any_status: bool) -> Ite
     queues.append(ordered.filter(status=Status.AWAITING_SECOND).exclude(reviewer=user))
     if CaseState.objects.filter(assignee=user).exists():
         queues.append(ordered.filter(status=Status.UNREVIEWED, assignee=user))
-    queues.append(ordered.filter(status=Status.UNREVIEWED))
     if any_status:
-        just_saved = Review.objects.filter(author=user, created_at__gt=timezone.now() - SKIP_LIFETIME)
-        queues.append(ordered.filter(status=Status.FLAGGED))
-        queues.append(ordered.filter(status=Status.REVIEWED).exclude(review__in=just_saved))
+        # What she has just been through does not come round again, unless a model has doubted it since.
+        seen = Review.objects.filter(author=user, created_at__gt=timezone.now() - SKIP_LIFETIME).values("case_id")
+        due = ~Q(pk__in=seen) | Q(case__label_doubt__revision=F("revision"))
+        unfinished = Q(status__in=[Status.UNREVIEWED, Status.FLAGGED])
+        queues.append(ordered.filter(unfinished | (Q(status=Status.REVIEWED) & due)))
+    else:
+        queues.append(ordered.filter(status=Status.UNREVIEWED))
     # A case that she already holds comes first, so that asking twice gives the same one.
     for case_id in _live_claims().filter(user=user).order_by("-expires_at").values_list("pk", flat=True)[:_CANDIDATES]:
         yield from (queue.filter(pk=case_id) for queue in queues)

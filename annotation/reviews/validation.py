@@ -7,6 +7,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from annotation.causes import translated
 from annotation.formats.labels import MAX_FINE, MONTHS_OF_KIND, parse_articles, parse_charges
 from annotation.formats.records import Labels, PenaltyKind
 from annotation.law.seed import load_seed
@@ -32,7 +33,7 @@ def clean_labels(labels: Labels, fact: str) -> Labels:
     try:
         charges, articles = parse_charges(list(labels.charges)), parse_articles(list(labels.articles))
     except ValueError as error:
-        raise ValidationError(str(error)) from error
+        raise ValidationError(translated(error)) from error
     if not charges:
         raise ValidationError({"charges": _("Choose a charge, or mark the case not guilty.")})
     articles = articles or tuple(dict.fromkeys(load_seed().charges[charge].articles[0] for charge in charges))

@@ -9,7 +9,10 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from annotation.causes import translated
+
 register = template.Library()
+register.filter("translated", translated)
 
 
 class Link(NamedTuple):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from annotation.law.catalog import in_interface_language
 from annotation.law.thresholds import Threshold, thresholds_for
 from predictor.schema import Quantity
 from predictor.text.factors import find_factors
@@ -74,8 +75,9 @@ def thresholds(charges: Iterable[str]) -> dict[str, tuple[Threshold, ...]]:
 
 
 def amount_in_words(value: float, unit: str) -> str:
-    number = f"{value:,}"
-    return f"¥{number}" if unit == "CNY" else f"{number} {unit}"
+    if unit != "CNY":
+        return f"{value:,} {unit}"
+    return in_interface_language(f"{value / 10_000:g}万元" if value >= 10_000 else f"{value:g}元", f"¥{value:,}")
 
 
 def _interval(quantity: Quantity) -> str:

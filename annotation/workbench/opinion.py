@@ -7,6 +7,7 @@ from typing import NamedTuple, cast
 from django.utils.translation import gettext as _
 
 from annotation.cases.models import Case
+from annotation.causes import translated
 from annotation.law.catalog import CurrentCatalog, ElementClass
 from annotation.law.models import Element, StatuteText
 from annotation.law.seed import load_seed
@@ -74,14 +75,7 @@ def statutes(articles: Iterable[str]) -> list[Statute]:
 
 
 def _warning(notice: Notice) -> str:
-    known = {
-        "out_of_scope": _(
-            "This text does not read as the facts of a Chinese criminal case. Do not trust the prediction."
-        ),
-        "term_untrained": _("This model was trained on no case with a term, so its term means nothing."),
-        "term_outside_range": _(
-            "The predicted term lies outside the statutory range. "
-            "Mitigation, exemption, a combined sentence or older law can each allow that."
-        ),
-    }
-    return known.get(notice["code"], notice["message"])
+    message = translated(notice["message"])
+    if notice["code"] == "out_of_scope":
+        return _("%(cause)s Do not trust the prediction.") % {"cause": message}
+    return message

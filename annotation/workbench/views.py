@@ -14,6 +14,7 @@ from annotation.cases.filters import select_cases
 from annotation.cases.labels import court_labels, current_labels, with_everything
 from annotation.cases.models import Case, CaseState
 from annotation.law.catalog import CurrentCatalog
+from annotation.predictions.models import LabelDoubt
 from annotation.predictions.services import live_version, predict_cases
 from annotation.reviews import queue
 from annotation.reviews.history import standing, visible_history
@@ -50,6 +51,8 @@ def case_page(request: UserRequest, pk: int) -> HttpResponse:
         # An analyst may return to any revision after which the work is all her own.
         "revertible_from": 0 if user.is_reviewer else max((e.revision for e in history if e.author != user), default=0),
         "flag": next((each for each in reversed(history) if each.kind == "flag"), None),
+        "labels": current_labels(case),
+        "doubt": LabelDoubt.objects.filter(case=case, revision=len(history)).first(),
         "holder": queue.other_holder(case=case, user=user),
         "opinion": opinion(prediction, CurrentCatalog()) if prediction else None,
         "model_failed": model_failed,

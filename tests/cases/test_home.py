@@ -36,7 +36,7 @@ def test_each_queues_size_is_what_its_link_lists(admin, analyst, reviewer, clien
     CaseState.objects.filter(case__in=cases[3:7]).update(assignee=reviewer)
     CaseState.objects.filter(case__in=cases[2:8]).update(disagrees_with_court=True)
     queues = client.get("/").context["queues"]
-    assert [queue.size for queue in queues] == [8, 3, 2, 1, 1, 4]
+    assert [queue.size for queue in queues] == [8, 0, 3, 2, 1, 1, 4]
     for queue in queues:
         assert client.get(f"/cases/?{queue.query}").context["page"].paginator.count == queue.size
 

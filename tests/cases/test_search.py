@@ -33,6 +33,6 @@ def test_pairs_that_are_not_adjacent_are_no_match_even_late_in_a_long_fact(add_c
 
 
 def test_a_deleted_case_leaves_the_index(add_cases):
-    gone, kept = add_cases([CaseRecord("甲某盗窃"), CaseRecord("乙某盗窃")])
+    _gone, kept = add_cases([CaseRecord("甲某盗窃"), CaseRecord("乙某盗窃")])
     assert delete_cases(selection=CaseState.objects.filter(search.containing("甲某")), user=None) == 1
     assert found("盗窃") == {kept.pk}

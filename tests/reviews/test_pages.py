@@ -4,11 +4,12 @@ from django.test.utils import CaptureQueriesContext
 
 from annotation.cases.labels import with_everything
 from annotation.cases.models import Case
+from annotation.cases.state import refresh_states
 from annotation.formats.records import CaseRecord, Labels, PenaltyKind, Span
 from annotation.law.catalog import CurrentCatalog
 from annotation.law.models import StatuteText
 from annotation.law.seed import load_seed
-from annotation.predictions.models import ModelVersion, StoredPrediction, VersionStatus
+from annotation.predictions.models import LabelDoubt, ModelVersion, StoredPrediction, VersionStatus
 from annotation.reviews.services import save_review
 from annotation.workbench.explanation import contrast
 from annotation.workbench.highlights import runs
@@ -158,5 +159,32 @@ def test_a_pasted_judgment_gives_one_result_per_defendant_and_stores_nothing(pag
     assert "判处" not in "".join(run.text for run in results[0]["runs"])
     [named] = pages.post("/predict/", {"text": JUDGMENT, "defendant": "钱某"}).context["results"]
     assert named["court"].months == 4
-    assert "does not read as the facts" in pages.post("/predict/", {"text": "Hello there"}).text
+    assert "not in Chinese. Do not trust" in pages.post("/predict/", {"text": "Hello there"}).text
     assert not Case.objects.exists()
+
+
+def test_the_suspect_queue_goes_by_doubt_and_says_why(pages, analyst, add_cases):
+    labels = [Labels(("盗窃",), ("246",)), *[Labels(("盗窃",), ("264",))] * 3]
+    miscited, slight, strong, _sound = add_cases(
+        [CaseRecord(f"窃车{number}辆。", labels=each) for number, each in enumerate(labels)]
+    )
+    save_review(case=strong, author=analyst, labels=labels[1], base_revision=0)
+    for case, revision, strength in ((slight, 0, 0.2), (strong, 1, 0.9)):
+        LabelDoubt.objects.create(
+            case=case, revision=revision, doubted_charge="盗窃", likelier_charge="抢夺", strength=strength
+        )
+    refresh_states([slight.pk, strong.pk])
+    assert [queue.size for queue in pages.get("/").context["queues"] if "suspect" in queue.query] == [3]
+    assert [row.case for row in pages.get("/cases/?conflict=suspect").context["rows"]] == [strong, miscited, slight]
+
+    for case, words in (
+        (strong, "finds 抢夺 likelier"),
+        (miscited, "Art. 246, but 盗窃 falls under Art. 264"),
+        (slight, "抢夺"),
+    ):
+        page = pages.get("/queue/?conflict=suspect", follow=True)
+        assert (page.context["case"], words in page.text) == (case, True)
+        confirmed = page.context["labels"]
+        save_review(case=case, author=analyst, labels=confirmed, base_revision=page.context["case_data"]["revision"])
+    assert "This queue is done" in pages.get("/queue/?conflict=suspect").text
+    assert 'id="doubt"' not in pages.get(f"/cases/{strong.pk}/").text

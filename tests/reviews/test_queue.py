@@ -156,3 +156,11 @@ def test_disputes_go_to_reviewers_only(add_cases, analyst, reviewer, admin):
     review(case.pk, admin, Labels(("诈骗",)))
     renew_claim(case=case, user=analyst)
     assert (take(analyst, status=Status.DISPUTED), take(reviewer, status=Status.DISPUTED)) == (None, case.pk)
+
+
+def test_two_people_do_not_pass_a_reviewed_case_back_and_forth(add_cases, analyst, reviewer):
+    [case] = add_cases(1)
+    review(case.pk, analyst)
+    assert take(reviewer, status=Status.REVIEWED) == case.pk
+    review(case.pk, reviewer)
+    assert take(analyst, status=Status.REVIEWED) is None

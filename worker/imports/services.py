@@ -13,6 +13,7 @@ from annotation.accounts.models import User
 from annotation.cases.chunks import in_chunks
 from annotation.cases.models import Batch
 from annotation.cases.services import delete_batch
+from annotation.causes import translated
 from annotation.formats import reading
 from annotation.formats.limits import MAX_FILE_BYTES, size_in_words
 from annotation.formats.writing import csv_chunks
@@ -88,7 +89,7 @@ def undo_import(*, job: Job, user: User) -> int:
 
 
 def refused_as_csv(job: Job) -> Iterator[bytes]:
-    rows = ((row.file, row.line, row.cause) for chunk in in_chunks(job.refused.all()) for row in chunk)
+    rows = ((row.file, row.line, translated(row.cause)) for chunk in in_chunks(job.refused.all()) for row in chunk)
     return csv_chunks(("file", "line", "cause"), rows)
 
 

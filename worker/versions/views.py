@@ -8,6 +8,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from annotation.accounts.access import UserRequest, require_role, role_required
 from annotation.accounts.models import Role
+from annotation.causes import translated
 from annotation.predictions.models import ModelVersion
 from annotation.predictions.services import live_version
 from predictor.bundle import BundleError
@@ -59,7 +60,7 @@ def promote(request: UserRequest, id: int) -> HttpResponse:
     try:
         services.promote(version=version, user=request.user, accept_risk="accept_risk" in request.POST)
     except (ValidationError, BundleError) as error:
-        messages.error(request, " ".join(error.messages) if isinstance(error, ValidationError) else str(error))
+        messages.error(request, " ".join(error.messages) if isinstance(error, ValidationError) else translated(error))
         return redirect("model", id)
     message = _("%(version)s is live. The stored cases are being predicted again; no review changes.")
     messages.success(request, message % {"version": version})
