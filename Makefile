@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint messages
+.PHONY: run test lint licences messages
 
 run: .venv/.installed
 	@exec $(BIN)/legalai serve $(ARGS)
@@ -15,6 +15,9 @@ lint: .venv/.installed-dev
 	$(BIN)/ruff format --check
 	LEGALAI_HOME=.venv/lint-home $(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+licences: .venv/.installed-dev
+	@$(BIN)/python tests/ops/test_licences.py
 
 # Collects new strings into the .po files and causes.json, and compiles the .po files. Needs GNU gettext.
 messages: .venv/.installed

@@ -65,11 +65,6 @@ def _owning(folder: Path) -> Iterator[None]:
                 lock.unlink()
 
 
-def storage_lock() -> FileLock:
-    """Held by a backup or a restore, and by whoever discards stored folders."""
-    return FileLock(settings.HOME / "files.lock")
-
-
 def new_folder(kind: str) -> str:
     return StoredFolder.objects.create(name=f"{kind}/{uuid.uuid4().hex}").name
 

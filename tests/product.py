@@ -20,6 +20,8 @@ TEAM_WORKERS = (("import", "predict"), ("train", "predict"))
 
 
 class Home:
+    _postgres = None
+
     def __init__(self, folder, command=(sys.executable, "-m", "legalai"), cwd=CHECKOUT, **variables):
         self.folder, self.command, self.cwd = folder, command, cwd
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("LEGALAI_")}
@@ -39,9 +41,14 @@ class Home:
 
     def query(self, statement):
         """Reads the database itself, so that a check does not depend on the code that it checks."""
-        url = self.env["DATABASE_URL"]
-        with closing(psycopg.connect(url) if url else sqlite3.connect(self.folder / "legalai.sqlite3", 60)) as database:
-            return database.execute(statement).fetchall()
+        if not self.env["DATABASE_URL"]:
+            with closing(sqlite3.connect(self.folder / "legalai.sqlite3", timeout=60)) as database:
+                return database.execute(statement).fetchall()
+        if self._postgres:
+            with suppress(psycopg.OperationalError):  # the server has been restarted
+                return self._postgres.execute(statement).fetchall()
+        self._postgres = psycopg.connect(self.env["DATABASE_URL"], autocommit=True)
+        return self._postgres.execute(statement).fetchall()
 
     def count(self, rows):
         return self.query(f"SELECT count(*) FROM {rows}")[0][0]

@@ -8,6 +8,7 @@ import tempfile
 _home = tempfile.mkdtemp(prefix="legalai-tests-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
 os.environ["LEGALAI_HOME"] = _home
+os.environ["LEGALAI_LOG_LEVEL"] = "warning"
 os.environ["LEGALAI_STARTER_MODEL"] = "false"
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 for _name in ("REDIS_URL", "LEGALAI_URL", "LEGALAI_FILES", "LEGALAI_STORAGE"):

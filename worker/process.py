@@ -6,9 +6,11 @@ import signal
 import socket
 import threading
 import time
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
+from celery.exceptions import SecurityWarning
 from celery.signals import worker_shutting_down
 from django.conf import settings
 from django.db import close_old_connections, connection
@@ -39,12 +41,15 @@ def run_job_task(job_id: int) -> None:
 def run_worker(queues: Sequence[str], *, parent: int | None = None) -> None:
     """With `parent`, the worker stops when that process is gone."""
     worker_shutting_down.connect(_interrupt_job)
+    # As root, Celery recommends an option that we lack, over several lines of a log that is otherwise JSON.
+    warnings.simplefilter("ignore", SecurityWarning)
     # The solo pool, because a forked child can neither use CUDA nor start the segmenter's processes.
     worker = app.Worker(
         queues=list(queues),
         hostname=f"{os.getpid()}@{socket.gethostname()}",
         pool_cls="solo",
         concurrency=1,
+        use_eventloop=False,  # after Redis has restarted, Celery's event loop may reconnect and never read again
         quiet=True,
         without_gossip=True,
         without_mingle=True,

@@ -27,7 +27,8 @@ from annotation.accounts.models import Action, AuditEvent, User
 from annotation.cases.chunks import in_chunks
 from annotation.cases.models import Case
 from annotation.cases.search import index_facts
-from annotation.folders import StoredFolder, cached_folder, delete_folder, forget_cached, storage_lock
+from annotation.folders import StoredFolder, cached_folder, delete_folder, forget_cached
+from annotation.locks import Lock, holding
 from annotation.predictions.models import ModelVersion
 from legalai.backup.archive import FILES, BackupError, Manifest, open_backup, table_entry
 from legalai.backup.tables import OWN_APPS, drop_tables, load_table, own_tables
@@ -37,7 +38,7 @@ from worker.models import Job, JobState, WorkerPresence
 
 
 def restore_backup(path: Path, *, replace: bool = False) -> Manifest:
-    with open_backup(path) as (archive, manifest), storage_lock():
+    with open_backup(path) as (archive, manifest), holding(Lock.STORAGE):
         if unknown := set(manifest.migrations) - MigrationLoader(None).graph.nodes.keys():
             raise BackupError(
                 f"This backup is from a newer LegalAI: its database has the migration {'.'.join(min(unknown))}. "

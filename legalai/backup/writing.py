@@ -12,7 +12,8 @@ from django.utils import timezone
 
 from annotation.accounts import audit
 from annotation.accounts.models import Action
-from annotation.folders import files_in, storage_lock
+from annotation.folders import files_in
+from annotation.locks import Lock, holding
 from legalai.backup.archive import FILES, MANIFEST, Manifest, table_entry
 from legalai.backup.tables import OWN_APPS, dump_table, frozen_database, own_tables
 from worker.jobs.leftovers import folders_in_use
@@ -24,7 +25,7 @@ def write_backup(stream: IO[bytes]) -> Manifest:
     migrations = [node for node in MigrationLoader(None).graph.leaf_nodes() if node[0] in OWN_APPS]
     created_at = timezone.now().isoformat(timespec="seconds")
     archive = zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
-    with archive, storage_lock(), frozen_database():
+    with archive, holding(Lock.STORAGE), frozen_database():
         files = [f"{folder}/{name}" for folder in sorted(folders_in_use()) for name in files_in(folder)]
         for name in files:
             with default_storage.open(name) as stored, archive.open(FILES + name, "w", force_zip64=True) as entry:

@@ -32,11 +32,11 @@ class HomeCommand(BaseCommand):
     }
     migrates_team_database = False
 
+    @translation.override("en")
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
-            with translation.override("en"):
-                prepare_home(migrate=settings.IS_LAPTOP or self.migrates_team_database)
-                return super().execute(*args, **options)
+            prepare_home(migrate=settings.IS_LAPTOP or self.migrates_team_database)
+            return super().execute(*args, **options)
         except BrokenPipeError:
             # The reader, such as `head`, has all that it wants; keep Python from complaining as it exits.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -45,7 +45,7 @@ class HomeCommand(BaseCommand):
         except OperationalError as error:
             raise CommandError(f"The database cannot be used: {error}") from error
         except (HomeError, BundleError, NoLiveModelError, OSError) as error:
-            raise CommandError(error) from error
+            raise CommandError(str(error)) from error
 
     def say(self, message: str) -> None:
         self.stderr.write(message, style_func=str)

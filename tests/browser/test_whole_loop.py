@@ -55,7 +55,7 @@ def test_corrections_and_element_edits_reach_the_next_version(browser, tiny_bund
         assert saved.value.status == 201
 
         page.goto("/articles/264/")
-        page.locator("#article-intentionality").select_option("negligent")
+        page.locator("#article-intentionality").select_option("negligence")
         page.locator("#elements").get_by_role("button", name="Save").click()
         expect(page.locator("#history")).to_contain_text("admin")
 
@@ -76,4 +76,4 @@ def test_corrections_and_element_edits_reach_the_next_version(browser, tiny_bund
     corrected = json.loads((snapshot / "cases.jsonl").read_bytes().splitlines()[0])
     assert (corrected["text"], corrected["source"], corrected["charges"]) == (records[0].fact, "review", ["抢夺"])
     assert [0, len("经审理查明")] in corrected["evidence"]["target"]
-    assert json.loads((snapshot / "catalog.json").read_bytes())["articles"]["264"]["intentionality"] == "negligent"
+    assert json.loads((snapshot / "catalog.json").read_bytes())["articles"]["264"]["intentionality"] == "negligence"

@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.apps import apps
 from django.core.files.storage import default_storage
-from django.db import connection
+from django.db import connection, migrations
+from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
@@ -144,18 +145,27 @@ def test_a_running_job_blocks_a_restore_and_is_queued_by_one(cases, tmp_path):
     assert Job.objects.get().state == JobState.QUEUED
 
 
-def test_a_backup_from_an_older_schema_is_migrated(backup):
-    def as_before_stored_folders(manifest, entries):
-        manifest["migrations"] = [["annotation", "0002_search_index"], ["worker", "0001_initial"]]
-        older = own_tables(MigrationLoader(None).project_state(list(map(tuple, manifest["migrations"]))).apps)
-        manifest["tables"] = {name: table for name, table in manifest["tables"].items() if name in older}
+def test_a_backup_from_an_older_release_is_migrated(backup, monkeypatch):
+    [latest], load_disk = MigrationLoader(None).graph.leaf_nodes("annotation"), MigrationLoader.load_disk
+    later = migrations.Migration("9999_later", "annotation")
+    later.dependencies = [latest]
+    later.operations = [migrations.RenameField("review", "comment", "remark")]
 
+    def load_with_a_later_migration(loader):
+        load_disk(loader)
+        loader.disk_migrations["annotation", later.name] = later
+
+    monkeypatch.setattr(MigrationLoader, "load_disk", load_with_a_later_migration)
     rows = all_rows()
-    rewritten(backup, as_before_stored_folders)
-    restore_backup(backup, replace=True)
+    MigrationExecutor(connection).migrate([("annotation", later.name)])
+    try:
+        restore_backup(backup, replace=True)
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT remark FROM annotation_review")
+            assert cursor.fetchall() == [(rows["Review"][0]["comment"],)]
+    finally:
+        MigrationExecutor(connection).migrate([latest])
     assert all_rows() == rows
-    loader = MigrationLoader(connection)
-    assert loader.applied_migrations.keys() >= loader.disk_migrations.keys()
 
 
 def test_every_migration_can_run_inside_a_restore():

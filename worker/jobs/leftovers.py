@@ -5,9 +5,9 @@ from datetime import timedelta
 
 from django.db.models import Q
 from django.utils import timezone
-from filelock import Timeout
 
-from annotation.folders import StoredFolder, delete_folder, discard_abandoned_scratch, storage_lock
+from annotation.folders import StoredFolder, delete_folder, discard_abandoned_scratch
+from annotation.locks import BusyError, Lock, holding
 from annotation.predictions.models import ModelVersion
 from worker.imports.uploads import discard_old_uploads
 from worker.models import ACTIVE, Job, JobKind, JobState
@@ -26,7 +26,7 @@ def folders_in_use() -> set[str]:
 
 def discard_leftovers(grace: timedelta = GRACE) -> None:
     discard_abandoned_scratch()
-    with suppress(Timeout), storage_lock().acquire(blocking=False):
+    with suppress(BusyError), holding(Lock.STORAGE, wait=False):
         discard_old_uploads()
         old = StoredFolder.objects.filter(created_at__lt=timezone.now() - grace)
         if Job.objects.filter(kind=JobKind.TRAIN, state=JobState.RUNNING).exists():

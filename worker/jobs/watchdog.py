@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from django.conf import settings
@@ -20,13 +20,14 @@ MAX_LOSSES = 3
 
 
 class Watchdog:
-    def __init__(self, queues: Sequence[str]) -> None:
+    def __init__(self, queues: Sequence[str], clock: Callable[[], float] = time.monotonic) -> None:
         self.queues = queues
+        self._clock = clock
         # Silence is timed on our own clock, so neither a laptop's sleep nor another host's clock looks like death.
         self._first_seen: dict[tuple[int, datetime | None], float] = {}
 
     def recover_lost_jobs(self) -> None:
-        now = time.monotonic()
+        now = self._clock()
         beats = Job.objects.filter(state=JobState.RUNNING).values_list("pk", "heartbeat_at")
         self._first_seen = {beat: self._first_seen.get(beat, now) for beat in beats}
         for (job_id, heartbeat_at), seen in self._first_seen.items():
