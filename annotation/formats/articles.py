@@ -12,7 +12,7 @@ _NUMBER = f"{NUMERAL}{{1,8}}+"
 _SUFFIX = r"之[一二三四五六七八九1-9]"
 _TITLE = r"《[^《》]{1,150}(?:《[^《》]{1,60}》[^《》]{0,80})?》"
 _CITATION = re.compile(
-    rf"(?P<title>{_TITLE}|刑法(?=第)|(?:诉讼法|民法典|通则|责任法|安全法|解释|意见)(?=第))"
+    rf"(?P<title>{_TITLE}|(?:刑法|(?<![该同本])法|法典|[通规]则|条例|解释|意见)(?=[>〉”]?第))"
     rf"|(?P<numbers>{_NUMBER}(?:、第?{_NUMBER}){{0,20}})条(?P<suffix>{_SUFFIX})?"
 )
 _CRIMINAL_LAW = re.compile(r"《?(?:中华?人民共和国)?刑法(?:\([^()]*\))?》?")

@@ -212,7 +212,7 @@ def build_cases(fields: Fields, file: str, line: int | None) -> list[CaseRecord]
     text = (document if document.strip() else _from_sections(fields)) if from_document else fact
     if not text or text.isspace():
         raise ValueError("the fact is missing or empty")
-    whole = is_judgment(text) or (from_document and bool(_REASONING.search(text)))
+    whole = fields.get("states_outcome") or is_judgment(text) or (from_document and bool(_REASONING.search(text)))
     if not whole and "charges" not in fields and "cause" in fields:
         fields = {**fields, "charges": fields["cause"]}
     defendant, criminals = _people(fields)

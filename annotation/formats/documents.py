@@ -2,30 +2,27 @@
 
 import io
 import re
-import threading
 import zipfile
 from pathlib import Path
 
 import lxml.etree
 import lxml.html
 import olefile
-import pypdfium2
 
 from annotation.formats.decoding import UNDECODABLE, decode
-from annotation.formats.limits import MAX_DOCUMENT_BYTES, MAX_DOCUMENT_LENGTH, MAX_PDF_PAGES, size_in_words
+from annotation.formats.limits import MAX_DOCUMENT_BYTES, MAX_DOCUMENT_LENGTH, size_in_words
+from annotation.formats.pdf import pdf_text
+from annotation.formats.records import PASSWORD_PROTECTED
 from annotation.formats.word import binary_word_text, docx_text
 
 PDF_MAGIC = b"%PDF-"
 ZIP_MAGIC = b"PK"
 OLE_MAGIC = b"\xd0\xcf\x11\xe0"
-PASSWORD_PROTECTED = "the file is password-protected; save a copy without the password"
 
 _HTML = re.compile(r"\s*<(?:!doctype|html|head|body|meta|div|p[ >]|\?xml|!--|table|title)", re.IGNORECASE)
 _EMBEDDED_HTML = re.compile(rb"<(?:!doctype html|html)", re.IGNORECASE)
 _BLOCKS = ("p", "div", "br", "tr", "li", "section", "article", "table", "pre", "h1", "h2", "h3", "h4", "h5", "h6")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
-_MIN_CHARACTERS_ON_A_PAGE = 20
-_PDFIUM_LOCK = threading.Lock()  # PDFium is not thread-safe
 
 
 def is_html(text: str) -> bool:
@@ -45,23 +42,6 @@ def html_text(markup: str) -> str:
     return "\n".join(line.strip() for line in "".join(pieces).splitlines() if line.strip())
 
 
-def _pdf_text(data: bytes) -> str:
-    with _PDFIUM_LOCK:
-        try:
-            pdf = pypdfium2.PdfDocument(data)
-        except pypdfium2.PdfiumError as error:
-            raise ValueError(PASSWORD_PROTECTED if "password" in str(error) else "the PDF is damaged") from None
-        try:
-            if len(pdf) > MAX_PDF_PAGES:
-                raise ValueError(f"the PDF has more than {MAX_PDF_PAGES:,} pages")
-            pages = [page.get_textpage().get_text_bounded() for page in pdf]
-        finally:
-            pdf.close()
-    if all(len("".join(page.split())) < _MIN_CHARACTERS_ON_A_PAGE for page in pages):
-        raise ValueError("the PDF has no text layer, so it is probably a scan; run OCR on it first")
-    return "\n".join(pages).replace("\r\n", "\n").replace("\ufffe", "")
-
-
 def _ole_text(data: bytes) -> str:
     with olefile.OleFileIO(io.BytesIO(data)) as container:
         if container.exists("EncryptedPackage"):
@@ -76,7 +56,7 @@ def _ole_text(data: bytes) -> str:
 
 def _text(data: bytes) -> str:
     if PDF_MAGIC in data[:1024]:
-        return _pdf_text(data)
+        return pdf_text(data)
     if data.startswith(OLE_MAGIC):
         return _ole_text(data)
     if data.startswith(ZIP_MAGIC) and zipfile.is_zipfile(io.BytesIO(data)):

@@ -19,11 +19,12 @@ from annotation.formats.cail import fields_by_defendant
 from annotation.formats.columns import LABEL_KEYS
 from annotation.formats.decoding import SAMPLE_BYTES, text_stream
 from annotation.formats.doccano import add_labels, doccano_fields
-from annotation.formats.documents import OLE_MAGIC, PASSWORD_PROTECTED, PDF_MAGIC, document_text
+from annotation.formats.documents import OLE_MAGIC, PDF_MAGIC, document_text
 from annotation.formats.json_values import json_values
 from annotation.formats.judgments.layout import split_judgments
+from annotation.formats.judgments.reader import states_outcome
 from annotation.formats.label_studio import plain_answer, task_fields
-from annotation.formats.records import CaseRecord, Refusal
+from annotation.formats.records import PASSWORD_PROTECTED, CaseRecord, Refusal
 
 Results = Iterator[CaseRecord | Refusal]
 
@@ -55,7 +56,7 @@ def cases(name: str, line: int | None, read_fields: Callable[[], Iterable[Fields
 
 def text_cases(text: str, name: str) -> Results:
     for part in split_judgments(text):
-        yield from cases(name, None, partial(list, [{"fact": part}]))
+        yield from cases(name, None, partial(list, [{"fact": part, "states_outcome": states_outcome(part)}]))
 
 
 def _json_fields(value: object) -> Iterable[Fields]:
@@ -120,6 +121,8 @@ class FileReader:
         for magic, decompress in archives.DECOMPRESSORS.items():
             if start.startswith(magic):
                 return self._read(decompress(stream), name, depth + 1)
+        if b"opendocument.text" in start[:100]:
+            raise ValueError("OpenDocument text is not read; save the file as docx")
         if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             return self._zip(stream if depth else source, name, depth)
         if start[257:262] == b"ustar":

@@ -12,7 +12,7 @@ from annotation.formats.numerals import NUMERAL, parse_number
 from annotation.formats.records import PenaltyKind
 from predictor.labels import DEATH_MONTHS, LIFE_MONTHS
 
-MAX_MONTHS = 1200
+MAX_MONTHS = 300  # 25 years, the longest combined sentence
 MAX_FINE = 2**63 - 1
 _MAX_LABEL_LENGTH = 5000
 _BLANKS = frozenset(["", "-", "--", "—", "——", "/", "无", "未知", "不详", "n/a", "#n/a", "na", "nan", "null", "none"])

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 MAX_FACT_LENGTH = 100_000
+PASSWORD_PROTECTED = "the file is password-protected; save a copy without the password"
 
 
 class PenaltyKind(StrEnum):

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -21,6 +22,7 @@ _DELIMITERS = ",\t;|，"
 _ROWS_ABOVE_HEADER = 30
 _REMARK_LENGTH = 60
 _MAY_HOLD_JSON = frozenset([*LISTED_FIELDS, "term", "suspension", "fine"])
+_NOT_A_FACT = re.compile(r"\s*(?:[合总小]\s*计|汇总|(?:grand |sub)?total|sum|```\w*)[:：\s]*", re.IGNORECASE)
 csv.field_size_limit(MAX_RECORD_LENGTH)
 
 
@@ -153,4 +155,7 @@ def row_fields(columns: Mapping[str, str], cells: Sequence[Any]) -> dict[str, An
             raise ValueError(f"two columns give the {field}, as “{found[0]}” and “{found[-1]}”; ignore one of them")
         else:
             fields[field] = found[0] if found else None
+    for field in TEXT_FIELDS:
+        if _NOT_A_FACT.fullmatch(fields.get(field, "")):
+            raise ValueError(f"the row “{fields[field].strip()[:20]}” is not a case")
     return fields

@@ -9,6 +9,7 @@ from collections.abc import Callable
 import lxml.etree
 
 from annotation.formats.limits import MAX_DOCUMENT_BYTES, size_in_words
+from annotation.formats.records import PASSWORD_PROTECTED
 
 _LEFT_OUT = ("{*}del", "{*}moveFrom", "{*}Fallback", "{*}pPr", "{*}rt")
 _BREAKS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
@@ -38,7 +39,7 @@ def binary_word_text(stream: bytes, read_stream: Callable[[str], bytes]) -> str:
         raise ValueError("this .doc is older than Word 97; save it as docx")
     (flags,) = struct.unpack_from("<H", stream, 0x0A)
     if flags & 0x0100:
-        raise ValueError("the file is password-protected; save a copy without the password")
+        raise ValueError(PASSWORD_PROTECTED)
     (main_length,) = struct.unpack_from("<I", stream, 0x4C)
     (position,) = struct.unpack_from("<I", stream, 0x1A2)
     table = read_stream("1Table" if flags & 0x0200 else "0Table")

@@ -8,8 +8,9 @@ from typing import IO, Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError
 
-from annotation.formats.documents import PASSWORD_PROTECTED, ZIP_MAGIC
+from annotation.formats.documents import ZIP_MAGIC
 from annotation.formats.limits import MAX_SHEET_CELLS, MAX_UNPACKED_OFFICE_BYTES, MAX_WORKBOOK_BYTES, MB, size_in_words
+from annotation.formats.records import PASSWORD_PROTECTED
 from annotation.formats.tables import Row
 
 _FILLED_CELL = re.compile(rb"""<(?:\w{1,9}:)?c\s[^<>]{0,200}?\br=["']([A-Z]{1,7})(\d{1,10})["'][^<>]{0,200}(?<!/)>""")

@@ -113,7 +113,8 @@ def _xlsx_chunks(records: Iterable[CaseRecord]) -> Iterator[bytes]:
         yield from iter(lambda: file.read(_CHUNK_BYTES), b"")
 
 
-def _json(value: object) -> bytes:
+def json_bytes(value: object) -> bytes:
+    """One line of UTF-8."""
     text = json.dumps(value, ensure_ascii=False)
     return (text.translate(_LINE_SEPARATORS) if any(chr(code) in text for code in _LINE_SEPARATORS) else text).encode()
 
@@ -121,16 +122,16 @@ def _json(value: object) -> bytes:
 def _json_array(values: Iterable[object]) -> Iterator[bytes]:
     yield b"["
     for index, value in enumerate(values):
-        yield (b",\n" if index else b"\n") + _json(value)
+        yield (b",\n" if index else b"\n") + json_bytes(value)
     yield b"\n]\n"
 
 
 def export_chunks(format: str, records: Iterable[CaseRecord]) -> Iterator[bytes]:
     writers: dict[str, Callable[[], Iterator[bytes]]] = {
-        "cail": lambda: (_json(to_cail(record)) + b"\n" for record in records),
+        "cail": lambda: (json_bytes(to_cail(record)) + b"\n" for record in records),
         "csv": lambda: csv_chunks(_HEADER, map(_row, records)),
         "xlsx": lambda: _xlsx_chunks(records),
-        "doccano": lambda: (_json(to_doccano(record)) + b"\n" for record in records),
+        "doccano": lambda: (json_bytes(to_doccano(record)) + b"\n" for record in records),
         "label-studio": lambda: _json_array(map(to_task, records)),
     }
     if format not in writers:

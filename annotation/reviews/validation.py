@@ -8,12 +8,11 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from annotation.causes import translated
-from annotation.formats.labels import MAX_FINE, MONTHS_OF_KIND, parse_articles, parse_charges
+from annotation.formats.labels import MAX_FINE, MAX_MONTHS, MONTHS_OF_KIND, parse_articles, parse_charges
 from annotation.formats.records import Labels, PenaltyKind
 from annotation.law.seed import load_seed
 from predictor.labels import DEATH_MONTHS, ELEMENTS
 
-MAX_MONTHS = 300  # 25 years, the longest combined sentence
 MAX_SUSPENSION_MONTHS = 60
 
 _NEVER_SUSPENDED = (PenaltyKind.EXEMPTION, PenaltyKind.FINE, PenaltyKind.LIFE, PenaltyKind.DEATH)

@@ -148,3 +148,9 @@ def test_openlaw(read, fact):
     case, civil, appeal = read("a.xlsx", as_xlsx([header, *([*kind, "周明", *parts] for kind in kinds)]))
     assert (case.fact, case.defendant, case.labels) == (fact, "周明", Labels(("盗窃",), ("264",), 3, "detention"))
     assert ("civil" in civil.cause, appeal.labels) == (True, Labels())
+
+
+@pytest.mark.parametrize("word", ["合计", "总 计：", "Total"])
+def test_a_row_of_totals_is_not_a_case(read, fact, word):
+    case, refusal = read("a.csv", f"事实,刑期\n{fact},8\n{word},8\n")
+    assert (case.fact, refusal.line, "not a case" in refusal.cause) == (fact, 3, True)

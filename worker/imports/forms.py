@@ -26,6 +26,7 @@ FIELD_NAMES = {
     "fine_10k": _("Fine in 10,000 yuan"),
     "not_guilty": _("Not guilty, yes or no"),
     "evidence": _("Highlights"),
+    "labels": _("Labels of any kind"),
     "case_number": _("Case number"),
     "court": _("Name of the court"),
     "decided_on": _("Date of the judgment"),

@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from annotation.formats.judgments.layout import ALLEGATION_LABELS, FINDING_LABELS
+
 _SENTENCE = re.compile(r"[^。]+。?[”）)]?")
 _FINDING = re.compile(
-    r"(?<![另再又还])(?:本院|本案|现)?经过?(?:本院|法庭|合议庭|二审|再审|一审)?(?:依法)?(?:公开)?(?:开庭)?(?:审理|庭审|复核)后?[，,]?"
+    r"(?<![另再又还])(?:本院|本案|现)?经过?(?:本院|法庭|合议庭|二审|再审|一审)?(?:依法)?(?:公开)?(?:开庭)?(?:审理|庭审|复核|审查)后?[，,]?"
     r"(?:本院)?(?:查明|认定|确认(?=[:：]))"
     r"|(?:本院|法庭|(?<=。))(?:审理|庭审)查明|本院查明|(?<=。)(?:现已?|经)查明|本院(?:认定|确认)(?:的?事实如下|如下事实)"
+    rf"|【(?:{FINDING_LABELS})】"
 )
 _EARLIER_FINDING = re.compile(
     r"(?:原判决?|原审|一审)(?:人民)?(?:法院|判决)?(?:经?审理)?(?:认定|查明)(?!的?事实|[^。]{0,60}罪[，,]?判处)"
@@ -39,10 +42,11 @@ _PRESENTED = re.compile(
 )
 _OPINION = re.compile(
     r"(?:公诉机关|检察院|检察机关|公诉人|该院|本院|合议庭|原审|原判|法院)(?:据此|经?审[理查]后?)?认为|触犯了?(?:《|我国|中华|刑律|刑法第)"
-    r"|(?:应当?|请求?|要求)以[^。，,]{1,40}罪|(?<!被)追究[^。，,]{0,30}刑事责任|(?:已|均|行为|分别)构成[^。，,]{1,40}罪"
+    r"|(?:应当?|请求?|要求)以[^。，,]{1,40}罪|(?<!被)追究[^。，,]{0,30}刑事责任|(?:已|均|行为|分别|[，,])构成[^。，,]{1,40}罪"
     r"|提请(?:本院|法院|法庭|依法|对|判|惩)|诉请(?:本院|法院|依法|判)|建议[^。]{0,30}(?:判处|量刑|处罚)|量刑建议|依法判处|本院(?:予以|不予|依法予以)|不予采[纳信]"
     r"|评判如下|评析如下|辩称|辩护意见|辩解意见|辩护人(?:[^。，,]{0,8})(?:提出|认为)|(?:事实|罪名|指控|庭审|审理)[^。]{0,40}异议|承认控罪"
     r"|(?:依照|依据|根据)《中华人民共和国刑法》|(?:原审|原判|一审|认定)[^。]{0,60}(?:判决[:：]|罪[，,]?判处)|判决如下|宣判后|上诉(?:称|提出|理由)"
+    rf"|^【(?!{FINDING_LABELS}|{ALLEGATION_LABELS})[^】]{{4,5}}】"
 )
 _RESUMES = re.compile(
     rf"(?:本院)?(?:经审理)?[另再又还](?:经审理)?查|{_NUMBERING}(?:{_DATED}|[^。，,:：]{{0,25}}(?:罪|事实|部分)[^。]{{0,12}}{_DATED})"
@@ -85,6 +89,8 @@ def _told_from(body: str, start: int, end: int | None = None) -> str:
 
 
 def _indictment_start(body: str) -> int | None:
+    if label := re.search(f"【(?:{ALLEGATION_LABELS})】", body):
+        return label.start()
     for match in _INDICTMENT.finditer(body):
         start = body.rfind("。", max(0, match.start() - 60), match.start()) + 1 or match.start()
         rest = body[match.end() : match.end() + 400].partition("。")[0]

@@ -10,9 +10,10 @@ LATER_INSTANCE_NOTE = "the document is an appeal, retrial or review, whose outco
 _HEADING_LENGTH = 300
 _TITLE = re.compile(r"(刑事附带民事|刑事|民事|行政赔偿|行政|执行)(判决|裁定|调解)书")
 _CASE_NUMBER = re.compile(r"[（(〔\[【]\d{4}[）)〕\]】][^。，,；：（(]{0,20}?(?:[（(].{1,3}[）)].{0,6}?)?[\d*×Xx]号")
-_COURT = re.compile(r"[^。，,；：、\d）)]{2,30}?法院")
+_COURT = re.compile(r"[^。，,；：、\d）)书]{2,30}?法院")
 _FIRST_PARTY = re.compile(r"公诉机关|抗诉机关|自诉人|原告|被告|上诉人|申请|罪犯")
 _APPEAL = re.compile(r"原公诉机关|原审被告人|抗诉机关|上诉人[（(]")
+_APPEAL_VERDICT = re.compile(r"驳回[上抗]诉|维持原判|上诉人|原审被告人|改判")
 _LATER_INSTANCE = re.compile(r"刑[一二三四五]?(?:终|再|抗|复|核|更|执|申|监)")
 _PARTY = re.compile(
     r"(?:^|(?<=[。号书院]))(?:原审)?(?:被告人|被告单位|上诉人)(?:[（(][^（()）]{1,30}[）)]|暨附带民事诉讼被告人?)?[:：]?"
@@ -45,10 +46,14 @@ def other_branch(text: str) -> str | None:
     return "civil" if "原告" in opening and not re.search("公诉|自诉|被告人|检察", opening) else None
 
 
-def why_not_first_verdict(text: str) -> str:
+def why_not_first_verdict(text: str, verdict: str) -> str:
     """Why the document's own verdict cannot be taken as a trial's, or "" if it can."""
     title = _TITLE.search(_heading(text))
-    if _LATER_INSTANCE.search(case_number(text)) or _APPEAL.search(text, 0, _HEADING_LENGTH):
+    if (
+        _LATER_INSTANCE.search(case_number(text))
+        or _APPEAL.search(text, 0, _HEADING_LENGTH)
+        or _APPEAL_VERDICT.search(verdict)
+    ):
         return LATER_INSTANCE_NOTE
     if title[2] != "判决" if title else "裁定如下" in text and "判决如下" not in text:
         return "the document is a ruling, not a judgment"

@@ -4,12 +4,18 @@ import re
 from dataclasses import dataclass
 
 from annotation.formats.judgments.fact import first_telling
+from annotation.formats.judgments.layout import REASONING_LABELS, VERDICT_LABELS
 
-_REASONING = re.compile(r"(?:本院|本庭|合议庭)(?:经过?)?(?:审理|审查|复核|再审|评议)?后?认为")
-_VERDICT = re.compile(r"(?:判决|裁定|判处|处理)如下[:：]?|(?:规定|条|款|项)[，,]?(?:作出?)?(?:如下)?判决[:：]")
+_REASONING = re.compile(
+    rf"(?:本院|我院|本庭|合议庭)(?:经过?)?(?:审理|审查|复核|再审|评议)?后?认为|【(?:{REASONING_LABELS})】"
+)
+_VERDICT = re.compile(
+    r"(?:判决|裁定|判处|处理|宣判)如下[:：]?|(?:规定|条|款|项)[，,]?(?:作出?)?判决[:：]|[如以]下判决[:：]"
+    rf"|【(?:{VERDICT_LABELS})】"
+)
 _AFTER_VERDICT = re.compile(
     r"[如若]果?(?:被告人)?不服本|本(?:判决|裁定)(?:为终审|即为终审|书?送达后|自宣告之日起发生)"
-    r"|(?<=[。）)])(?:代理)?审判[长员]|附[:：录]|附(?:本案|相关|法律|适用|本判决)"
+    r"|(?<=[。）)])(?:代理)?审判[长员]|附[:：录]|附(?:本案|相关|法律|适用|本判决)|(?<=。)【[^】]{4,5}】"
 )
 _BASIS = re.compile(r"(?:依照|依据|根据|按照|依)《?(?:中华人民共和国)?刑法")
 
@@ -41,8 +47,9 @@ def split_sections(text: str) -> Sections:
     markers = list(_VERDICT.finditer(text, reasoning or 0)) or list(_VERDICT.finditer(text))
     if not markers:
         return Sections(text[:reasoning], text[reasoning:] if reasoning is not None else "", "", "")
-    notice = text.rfind("不服本判决")  # appended statutes follow it, and they speak of verdicts too
-    marker = max(markers, key=lambda marker: (marker.start() < notice, "处" not in marker[0], marker.start()))
+    # Appended statutes speak of verdicts too. They follow the notice of appeal, or else the signatures.
+    ending = next((text.rfind(words) for words in ("不服本判决", "审判员", "书记员") if words in text), 0)
+    marker = max(markers, key=lambda marker: (marker.start() < ending, "处" not in marker[0], marker.start()))
     if reasoning is None or reasoning > marker.start():
         reasoning = text.rfind("。", 0, marker.start()) + 1
     after = _AFTER_VERDICT.search(text, marker.end())

@@ -25,21 +25,25 @@ _CONVICTION = re.compile(
 _CHARGE_WITHOUT_ENDING = re.compile(r"犯有?(?!罪)([^，,。；;:：罪]{2,40}?)[，,]?(?=判处)")
 _EARLIER = re.compile(
     r"撤销|合并其|因犯[^。；;]{0,60}(?:年|法院|本院)[^。；;，,]{0,30}判处|前罪|原判|原犯|前犯|曾犯|前判|原因|曾因|所犯|连同|加上|合并原|[与和同加](?:其|原|前|之前|先前|本院|[^，,。；;]{0,30}法院)|尚未执行|余刑"
+    r"|[与和]犯|[与和][^，,]{0,40}判决|[其又]因犯|(?<=[，,])因犯|犯[^，,]{1,40}罪[^，,]{0,20}(?:判处的|所判)"
 )
 _COMBINED = re.compile(
     r"(?:决定|合并|并罚[，,]?|应|总和刑期[^。]{0,30}?)(?:合并|对其|对被告人[^，,。]{1,8})?执行(?:刑期)?为?[:：]?|(?:决定|合并|并罚[，,]?)判处"
 )
 _PENALTY = re.compile(
     rf"(?P<kind>有期徒刑?|拘役|管制)(?:刑|各|为|[:：])?{DURATION}"
-    r"|(?P<other>无期徒刑|死刑(?P<reprieve>[，,]?缓期?刑?[二两2]年|[，,]?缓期执行)?|免[予于除]?(?:刑事)?处[罚分])"
+    r"|(?P<other>无期徒刑|死刑(?P<reprieve>[^。；;]{0,20}?缓(?:期?刑?[二两2]年|期执行))?|免[予于除]?(?:刑事)?处[罚分])"
 )
 _SUSPENSION = re.compile(rf"缓[刑期](?:考验期限?|执行)?为?{DURATION}")
 _FINE = re.compile(rf"罚金计?为?各?[:：]?(?:人民币?)?[¥￥]?({AMOUNT})(?:人民币)?[元圆]?")
+_SUSPENSION_ASIDE = re.compile(r"[（(]((?:宣告)?缓[刑期][^（()）]{2,8})[）)]")
+_UNSTOPPED_ITEM = re.compile(r"(?<=[年月元罚）)])(?=[一二三四五六七八九十]{1,3}、)")
+_DEFENDANT_FIRST = re.compile(r"对(被告人[^，,。；;]{1,20}?)以([^，,。；;]{2,60}罪)(?=[，,]?判处)")
 _SENTENCE_FIRST = re.compile(
     r"以([^，,。；;]{2,60}罪)[，,]?判处被告人([^，,。；;]{1,20}?)(?=有期|拘役|管制|无期|死刑|罚金)"
 )
 _NOT_PROVEN = re.compile(
-    r"(?:指控[^，,。；;]{0,30})?犯[^，,。；;]{2,60}罪[，,]?(?:的?罪名|的指控|证据不足[，,])?不能?成立"
+    r"(?:指控[^，,。；;]{0,30})?犯[^，,。；;]{2,60}罪[^。；;判处]{0,30}?(?:不能?成立|不予认定|不予支持)"
 )
 _ACQUITTAL = re.compile(r"(?:宣告)?无罪")
 
@@ -54,32 +58,39 @@ class Sentence:
 
 def _in_usual_form(verdict: str) -> str:
     verdict = verdict.translate(str.maketrans("０１２３４５６７８９．", "0123456789."))
+    verdict = _SUSPENSION_ASIDE.sub(r"，\1", _UNSTOPPED_ITEM.sub("。", verdict))
     for _ in range(3):  # asides nest
         verdict = _ASIDE.sub("", verdict)
+    verdict = _DEFENDANT_FIRST.sub(r"\1犯\2", verdict)
     return _SENTENCE_FIRST.sub(r"被告人\2犯\1，判处", _NOT_PROVEN.sub("", verdict))
 
 
-def _passages(verdict: str, parties: list[str]) -> dict[str, str]:
-    """The words about each defendant, by name, in the verdict's order."""
+def _passages(verdict: str, parties: list[str]) -> tuple[dict[str, str], set[str]]:
+    """The words about each defendant, by name, in the verdict's order; and who shares a passage with others."""
     known = "|".join(map(re.escape, sorted(set(parties), key=len, reverse=True))) or "(?!)"
+    verdict = re.sub(rf"({known})[和与及，,](?=(?:{_ROLE})?(?:{known}))", r"\1、", verdict)
     subject = re.compile(
-        rf"(?:{_ROLE}(?P<named>(?:(?!被告)[^，,。；;:：]|(?<=、)被告){{1,80}}?)|(?<![^。；;、:：])(?P<bare>{known}))"
-        r"[，,]?(?:均|各|分别)?(?=因?犯(?!罪)|(?:宣告)?无罪|不负刑事责任)"
+        rf"(?:{_ROLE}(?P<named>(?P<known>{known})(?=[原曾前又]犯)|(?:(?!被告)[^，,。；;:：]|(?<=、)被告){{1,80}}?)"
+        rf"|(?<![^。；;、:：])(?P<bare>{known}|(?<=[一二三四五六七八九十\d]、)[^\W与其原前曾因又并撤加]{{2,4}}(?=犯)))"
+        r"[，,]?(?:均|各|分别)?(?=因?犯(?!罪)|(?(known)[原曾前又]犯|(?!))|(?:宣告)?无罪|不负刑事责任)"
     )
     subjects = []
     for match in subject.finditer(verdict):
         clause = re.split("[。；;]", verdict[max(0, match.start() - 150) : match.start()])[-1]
         quotes_earlier_verdict = re.search(
-            r"(?:撤销|与|连同)[^，,]*(?:判决|法院|本院|号)(?:[^，,]*|.*即[:：“]*)$", clause
+            r"(?:撤销|与|连同)[^，,]*(?:判决|法院|本院|号)(?:[^，,]*|.*即[:：“]*)$|撤销[^，,]*$", clause
         )
         is_sentenced = re.match("(?:宣告)?无罪|不负|[^。]{0,200}(?:判|免|处)", verdict[match.end() : match.end() + 210])
         if is_sentenced and not quotes_earlier_verdict:
             subjects.append(match)
     passages: dict[str, str] = {}
+    sharing: set[str] = set()
     for match, end in zip(subjects, [*(match.start() for match in subjects[1:]), len(verdict)], strict=False):
-        for name in re.sub(_ROLE, "", match["named"] or match["bare"]).split("、"):
+        names = re.sub(_ROLE, "", match["named"] or match["bare"]).split("、")
+        sharing.update(names if len(names) > 1 else ())
+        for name in names:
             passages[name] = passages.get(name, "") + "。" + verdict[match.end() : end]
-    return passages
+    return passages, sharing
 
 
 def _own_counts(passage: str) -> str:
@@ -130,7 +141,7 @@ def _penalty(text: str) -> Labels | None:
     return Labels(months=MONTHS_OF_KIND[kind], penalty_kind=kind, fine=fine)
 
 
-def _sentence(passage: str) -> Sentence:
+def _sentence(passage: str, *, is_shared: bool) -> Sentence:
     if passage.startswith("。不负"):
         return Sentence(doubt="the defendant was found not criminally responsible")
     combined = [
@@ -146,11 +157,11 @@ def _sentence(passage: str) -> Sentence:
     if not charges:
         acquitted = _ACQUITTAL.match(passage, 1)
         return Sentence(Labels(not_guilty=True)) if acquitted else Sentence(doubt="the verdict names no charge")
-    if passage.partition("判处")[0].endswith("分别"):
+    if is_shared and re.search("分别|判处被告", passage.split("。")[1]):
         return Sentence(Labels(charges), "the verdict gives several defendants' penalties in one list")
     if combined:
         penalty = _penalty(passage[combined[-1].end() :].partition("。")[0])
-    elif len(_PENALTY.findall(counts)) > 1 or "并罚" in passage or re.search("(?:决定|合并)执行", passage):
+    elif len(_PENALTY.findall(counts)) > 1 or re.search("并罚|分别判|(?:决定|合并)执行", passage):
         return Sentence(Labels(charges), "the verdict gives several penalties and no combined one")
     else:
         penalty = _penalty(counts)
@@ -163,7 +174,9 @@ def _sentence(passage: str) -> Sentence:
 
 def read_verdict(verdict: str, parties: list[str]) -> dict[str, Sentence]:
     """Each defendant's sentence by name, in the verdict's order."""
+    passages, sharing = _passages(_in_usual_form(verdict), parties)
+    namesakes = Sentence(doubt="two defendants have this name")
     return {
-        name: Sentence(doubt="two defendants have this name") if parties.count(name) > 1 else _sentence(passage)
-        for name, passage in _passages(_in_usual_form(verdict), parties).items()
+        name: namesakes if parties.count(name) > 1 else _sentence(passage, is_shared=name in sharing)
+        for name, passage in passages.items()
     }
