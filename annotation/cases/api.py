@@ -19,6 +19,7 @@ from rest_framework.views import APIView
 
 from annotation.accounts.models import Role, User
 from annotation.api.access import user_of
+from annotation.api.overview import overview
 from annotation.cases import services
 from annotation.cases.filters import CaseFilter, select_cases
 from annotation.cases.labels import with_everything
@@ -128,11 +129,12 @@ def export_response(selection: QuerySet[CaseState], file_format: str, user: User
     return StreamingHttpResponse(
         services.export_cases(selection=selection, file_format=file_format, user=user),
         content_type=kind.content_type,
-        headers={"Content-Disposition": content_disposition_header(True, f"cases{kind.suffix}")},
+        headers={"Content-Disposition": content_disposition_header(True, f"cases-{file_format}{kind.suffix}")},
     )
 
 
 urlpatterns = [
+    path("overview/", overview, name="api-overview"),
     path("cases/", CaseList.as_view(), name="api-cases"),
     path("cases/export/", CaseExport.as_view(), name="api-cases-export"),
     path("cases/accept/", CaseAcceptance.as_view(), name="api-cases-accept"),

@@ -10,12 +10,13 @@ from annotation.cases.models import LABEL_FIELDS, Case, Split, Status
 from annotation.formats.labels import MAX_FINE, MAX_MONTHS
 from annotation.formats.limits import MAX_SPANS
 from annotation.formats.records import Labels, PenaltyKind, Span
+from annotation.law.models import Element
 from annotation.predictions.serializers import StoredPredictionSerializer
-from predictor.labels import DEATH_MONTHS, ELEMENTS
+from predictor.labels import DEATH_MONTHS
 
 
 class SpanSerializer(serializers.Serializer[Span]):
-    element = serializers.ChoiceField(ELEMENTS)
+    element = serializers.ChoiceField(Element.choices)
     start = serializers.IntegerField(min_value=0)
     end = serializers.IntegerField(min_value=1)
 
@@ -49,6 +50,7 @@ class CaseSerializer(serializers.Serializer[Case]):
     id = serializers.IntegerField()
     text = serializers.CharField(source="fact")
     defendant = serializers.SerializerMethodField()
+    criminals = serializers.ListField(child=serializers.CharField(), help_text="Everyone, where there are several.")
     case_number = serializers.CharField(allow_blank=True)
     court = serializers.CharField(allow_blank=True)
     decided_on = serializers.CharField(allow_blank=True)

@@ -9,17 +9,16 @@ from django.db.models import QuerySet
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation.accounts.access import UserRequest, role_required
 from annotation.accounts.models import Role, User
 from annotation.cases import services
+from annotation.cases.api import export_response
 from annotation.cases.forms import FORMAT_CHOICES, AssignForm, ExportForm, SelectionForm, list_filter
 from annotation.cases.models import CaseState
 from annotation.cases.rows import load_rows
-from annotation.formats.writing import EXPORT_FORMATS
 from annotation.forms import errors_as_messages, require_valid
 from annotation.law.seed import load_seed
 from annotation.reviews.services import accept_cases
@@ -97,11 +96,7 @@ def assign(request: UserRequest) -> None:
 def export(request: UserRequest) -> StreamingHttpResponse:
     form = ExportForm(request.POST)
     selection = _selection(request, form)
-    name = form.cleaned_data["format"]
-    chunks = services.export_cases(selection=selection, file_format=name, user=request.user)
-    disposition = content_disposition_header(True, f"cases-{name}{EXPORT_FORMATS[name].suffix}")
-    headers = {"Content-Type": EXPORT_FORMATS[name].content_type, "Content-Disposition": disposition}
-    return StreamingHttpResponse(chunks, headers=headers)
+    return export_response(selection, form.cleaned_data["format"], request.user)
 
 
 @role_required(Role.ADMIN)

@@ -5,14 +5,17 @@ from django.utils.translation import gettext as _
 
 from annotation.causes import translated
 from annotation.formats.reading import read_text
-from annotation.formats.records import CaseRecord, Refusal
+from annotation.formats.records import MAX_FACT_LENGTH, CaseRecord, Refusal
 from predictor.schema import Fact
+from predictor.text.scope import out_of_scope
 
 
 def facts_in(text: str, defendant: str | None = None) -> list[Fact]:
     """One fact, or for a whole judgment one per defendant, unless `defendant` picks one."""
     found = read_text(text)
     records = [each for each in found if isinstance(each, CaseRecord)]
+    if not records and text.strip() and len(text) <= MAX_FACT_LENGTH and out_of_scope(text):
+        return [Fact(text, defendant or None)]  # a civil judgment, say: its prediction carries the warning
     if not records:
         raise ValidationError({"text": [translated(each.cause) for each in found if isinstance(each, Refusal)]})
     named = [record.defendant for record in records if record.defendant]

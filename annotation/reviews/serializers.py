@@ -5,9 +5,9 @@ from rest_framework import serializers
 
 from annotation.cases.models import Status
 from annotation.cases.serializers import LabelsSerializer
+from annotation.law.models import Element
 from annotation.reviews.models import Review, ReviewKind
 from annotation.similar.search import Neighbour, SimilarCases
-from predictor.labels import ELEMENTS
 
 MAX_COMMENT_LENGTH = 2000
 
@@ -23,8 +23,8 @@ class NewReviewSerializer(LabelsSerializer, _BasedSerializer):
 
     comment = serializers.CharField(max_length=MAX_COMMENT_LENGTH, allow_blank=True, required=False)
     unstated = serializers.ListField(
-        child=serializers.ChoiceField(ELEMENTS),
-        max_length=len(ELEMENTS),
+        child=serializers.ChoiceField(Element.choices),
+        max_length=len(Element),
         required=False,
         help_text="Elements of which the text says nothing. Any other element without evidence counts as unknown.",
     )
@@ -44,7 +44,7 @@ class HistoryEntrySerializer(serializers.Serializer[Review]):
     author = serializers.CharField()
     created_at = serializers.DateTimeField()
     labels = serializers.SerializerMethodField(help_text="Null for a flag or a revert.")
-    unstated = serializers.ListField(child=serializers.ChoiceField(ELEMENTS))
+    unstated = serializers.ListField(child=serializers.ChoiceField(Element.choices))
     comment = serializers.CharField(allow_blank=True)
     restores = serializers.IntegerField(allow_null=True, help_text="The revision that a revert returned to.")
 

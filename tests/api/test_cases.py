@@ -72,3 +72,11 @@ def test_deletion_needs_the_right_count_and_no_misspelt_filter(api_for, admin, a
     assert api.post("/api/v1/cases/delete/?chrage=盗窃", {"count": 8}).status_code == 400
     assert api.post("/api/v1/cases/delete/?charge=盗窃", {"count": 2}).json() == {"count": 2}
     assert Case.objects.count() == 6
+
+
+def test_the_overview_has_the_home_pages_figures(api_for, analyst, add_cases):
+    add_cases(8)
+    api = api_for(analyst)
+    api.post("/api/v1/cases/accept/?charge=盗窃")
+    reply = api.get("/api/v1/overview/").json()
+    assert (reply["cases"]["total"], reply["cases"]["reviewed"], sum(reply["reviews_per_day"].values())) == (8, 2, 2)

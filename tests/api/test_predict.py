@@ -34,3 +34,10 @@ def test_without_a_model_the_reply_says_so(api_for, analyst):
     reply = api_for(analyst).post("/api/v1/predict/", {"text": "某人窃得手机。"})
     assert reply.status_code == 409
     assert "No model is live" in reply.json()["detail"]
+
+
+def test_a_civil_judgment_is_predicted_with_a_warning(api_for, analyst, live_model):
+    text = "云溪县人民法院\n民事判决书\n原告赵某诉被告钱某借贷纠纷一案。本院认为，借款属实。判决如下：被告还款。"
+    reply = api_for(analyst).post("/api/v1/predict/", {"text": text}).json()
+    assert reply["text"] == text
+    assert "out_of_scope" in [warning["code"] for warning in reply["warnings"]]

@@ -1,4 +1,4 @@
-import json
+import sys
 from argparse import ArgumentParser
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -6,15 +6,13 @@ from typing import Any
 
 from django.core.management import CommandError
 
+from annotation.formats.writing import json_bytes
 from annotation.predictions.facts import facts_in
 from legalai.management.base import HomeCommand, chosen_predictor
 from legalai.management.files import FileExamples
 from predictor.labels import DEATH_MONTHS, LIFE_MONTHS
 from predictor.schema import Prediction
 from worker.training.examples import predict_examples
-
-# Programs that read lines would split a record at these.
-_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
 class Command(HomeCommand):
@@ -30,6 +28,8 @@ class Command(HomeCommand):
     def handle(self, *args: Any, paths: list[Path], text: str | None, as_json: bool, **options: Any) -> None:
         if bool(paths) == (text is not None):
             raise CommandError("Give either files or --text.")
+        if paths and options["defendant"]:
+            raise CommandError("--defendant goes with --text. A file names its own defendants.")
         files = FileExamples(paths, self.say)
         predictions: Iterable[Prediction]
         if text is None:
@@ -38,9 +38,10 @@ class Command(HomeCommand):
             facts = facts_in(text, options["defendant"])
             predictions = chosen_predictor(options["model"]).predict(facts)
         for each in predictions:
-            self.stdout.write(
-                json.dumps(each, ensure_ascii=False).translate(_LINE_BREAKS) if as_json else "\n".join(_describe(each))
-            )
+            if as_json:
+                sys.stdout.buffer.write(json_bytes(each) + b"\n")  # UTF-8, whatever the console's code page
+            else:
+                self.stdout.write("\n".join(_describe(each)))
         files.fail_if_refused()
 
 
