@@ -1,11 +1,12 @@
 from importlib import import_module
 
 from django.contrib.auth.decorators import login_not_required
-from django.urls import include, path, register_converter
+from django.urls import include, path, re_path, register_converter
 from django.urls.converters import IntConverter
 from django.views.i18n import JavaScriptCatalog, set_language
 from drf_spectacular.views import SpectacularAPIView
 
+from annotation.api.errors import no_such_endpoint
 from legalai import views
 from legalai.metrics import Metrics
 
@@ -40,5 +41,6 @@ urlpatterns = [
     path("api/v1/", include("annotation.cases.api")),
     path("api/v1/", include("annotation.predictions.api")),
     *(path("api/v1/", include(subject.api)) for subject in _SUBJECTS),
+    re_path(r"^api/v1/[\s\S]*/$", no_such_endpoint),
     *(page for subject in _SUBJECTS for page in subject.pages),
 ]
