@@ -18,6 +18,7 @@ from annotation.reviews.models import Review, ReviewKind
 from predictor.labels import term_class
 
 RECENT = 500  # rates are over this many of the latest reviews, so they follow the team's and the model's present form
+_NOTES = (ReviewKind.FLAG, ReviewKind.REVERT)
 
 
 class Acceptance(NamedTuple):
@@ -79,7 +80,7 @@ def reviews_per_day(days: int) -> dict[date, int]:
     """Oldest first, ending today."""
     dates = [timezone.localdate() - timedelta(ago) for ago in reversed(range(days))]
     starts = [timezone.make_aware(datetime.combine(day, time.min)) for day in dates]
-    reviews = Review.objects.filter(created_at__gte=starts[0]).exclude(kind__in=[ReviewKind.FLAG, ReviewKind.REVERT])
+    reviews = Review.objects.filter(created_at__gte=starts[0]).exclude(kind__in=_NOTES)
     # Comparing with each midnight stays in SQL; on SQLite, truncating to a date calls Python for every row.
     counts = reviews.aggregate(
         **{
@@ -88,6 +89,13 @@ def reviews_per_day(days: int) -> dict[date, int]:
         }
     )
     return {day: counts[f"day{number}"] for number, day in enumerate(dates)}
+
+
+def cases_reviewed_today(user: User) -> int:
+    """A review that she has undone does not count."""
+    midnight = timezone.make_aware(datetime.combine(timezone.localdate(), time.min))
+    hers = Review.objects.filter(author=user, created_at__gte=midnight).exclude(kind__in=_NOTES)
+    return hers.exclude(case__state__status=Status.UNREVIEWED).values("case_id").distinct().count()
 
 
 def _double_reviews() -> list[tuple[Labels, Labels]]:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass
 from datetime import timedelta
+from functools import reduce
+from operator import or_
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
@@ -40,7 +42,7 @@ def next_case_id(*, user: User, selection: QuerySet[CaseState], any_status: bool
 
     With `any_status`, for a selection that names a status, cases of that status are handed out too.
     """
-    for candidates in _queues(user, selection, any_status):
+    for candidates in _held_first(user, _queues(user, selection, any_status)):
         for case_id in _free_for(user, candidates).values_list("pk", flat=True)[:_CANDIDATES]:
             with transaction.atomic():
                 # Look again under the lock: somebody may have claimed or reviewed it since.
@@ -48,6 +50,11 @@ def next_case_id(*, user: User, selection: QuerySet[CaseState], any_status: bool
                     _claim(case_id, user)
                     return int(case_id)
     return None
+
+
+def remaining(*, user: User, selection: QuerySet[CaseState], any_status: bool = False) -> int:
+    """How many cases of `selection` could be handed to the user now."""
+    return _free_for(user, reduce(or_, _queues(user, selection, any_status))).count()
 
 
 def names_status(parameters: QueryDict) -> bool:
@@ -107,7 +114,7 @@ def leftovers(*, user: User, selection: QuerySet[CaseState], any_status: bool = 
     )
 
 
-def _queues(user: User, selection: QuerySet[CaseState], any_status: bool) -> Iterator[QuerySet[CaseState]]:
+def _queues(user: User, selection: QuerySet[CaseState], any_status: bool) -> list[QuerySet[CaseState]]:
     ordered = selection if selection.ordered else selection.order_by("-priority", "pk")
     queues = [ordered.filter(status=Status.DISPUTED)] if user.is_reviewer and any_status else []
     queues.append(ordered.filter(status=Status.AWAITING_SECOND).exclude(reviewer=user))
@@ -121,7 +128,11 @@ def _queues(user: User, selection: QuerySet[CaseState], any_status: bool) -> Ite
         queues.append(ordered.filter(unfinished | (Q(status=Status.REVIEWED) & due)))
     else:
         queues.append(ordered.filter(status=Status.UNREVIEWED))
-    # A case that she already holds comes first, so that asking twice gives the same one.
+    return queues
+
+
+def _held_first(user: User, queues: list[QuerySet[CaseState]]) -> Iterator[QuerySet[CaseState]]:
+    """A case that she already holds comes first, so that asking twice gives the same one."""
     for case_id in _live_claims().filter(user=user).order_by("-expires_at").values_list("pk", flat=True)[:_CANDIDATES]:
         yield from (queue.filter(pk=case_id) for queue in queues)
     yield from queues

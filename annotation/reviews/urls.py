@@ -5,6 +5,8 @@ from annotation.workbench import views
 
 pages: list[URLPattern] = [
     path("queue/", views.queue_page, name="queue"),
+    path("queue/progress/", views.progress_part, name="queue-progress"),
+    path("cases/law/", views.law_part, name="case-law"),
     path("cases/<id:pk>/", views.case_page, name="case"),
     path("cases/<id:pk>/similar/", views.similar_part, name="case-similar"),
     path("cases/<id:pk>/report/", views.report_page, name="case-report"),

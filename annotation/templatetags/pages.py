@@ -32,7 +32,8 @@ def main_links(context: template.Context) -> list[Link]:
         "imports": pgettext("the page", "Import"),
         "models": _("Models"),
     }
-    path = context["request"].path
+    page = context["request"].resolver_match
+    path = reverse("queue") if page and page.url_name == "case" else context["request"].path
     urls = {reverse(name): label for name, label in labels.items()}
     return [Link(label, url, path == url if url == "/" else path.startswith(url)) for url, label in urls.items()]
 
@@ -44,7 +45,15 @@ def page_numbers(page: Page[Any]) -> Iterable[int | str]:
 
 @register.filter
 def percent(share: float | None) -> str:
-    """Never rounds up to 100%, which would claim certainty or completion."""
+    """Never rounds to 0% or 100%, which would claim that nothing or all is done."""
     if share is None:
         return "–"
+    if 0 < share < 0.01:
+        return "<1%"
     return f"{share if share >= 1 else min(share, 0.99):.0%}"
+
+
+@register.filter
+def chance(probability: float) -> str:
+    """A model is never certain, although its stored probabilities are rounded."""
+    return ">99%" if probability > 0.99 else percent(max(probability, 0.001))

@@ -65,6 +65,8 @@ def page_data(user: User) -> dict[str, Any]:
     return {
         "user": user.pk,
         "queueUrl": reverse("queue"),
+        "progressUrl": reverse("queue-progress"),
+        "lawUrl": reverse("case-law"),
         "loginUrl": reverse("login"),
         "elements": {element.value: str(element.label) for element in Element},
         "penalties": {

@@ -7,6 +7,8 @@ from annotation.law.models import Element
 from annotation.law.seed import SeedCharge
 from predictor.schema import Prediction
 
+_CLOSE = 0.05  # a runner-up that is likelier than this is worth reading about
+
 
 @dataclass(frozen=True)
 class Difference:
@@ -27,12 +29,15 @@ class Contrast:
     winner: SeedCharge
     loser: SeedCharge
     differences: list[Difference]  # empty where the four elements cannot tell the two apart
+    close: bool
 
 
 def contrast(prediction: Prediction, catalog: CurrentCatalog) -> Contrast | None:
     """The likeliest charge against the likeliest that was not chosen."""
     best, *rest = prediction["charges"]
-    runner_up = next((each["label"] for each in rest if not each["chosen"]), "")
+    runner_up, probability = next(
+        ((each["label"], each["probability"]) for each in rest if not each["chosen"]), ("", 0)
+    )
     charges = catalog.seed.charges
     if best["label"] not in charges or runner_up not in charges:
         return None
@@ -53,4 +58,4 @@ def contrast(prediction: Prediction, catalog: CurrentCatalog) -> Contrast | None
                 clause=prediction["text"][clause["start"] : clause["end"]] if clause else "",
             )
         )
-    return Contrast(charges[best["label"]], charges[runner_up], differences)
+    return Contrast(charges[best["label"]], charges[runner_up], differences, close=probability >= _CLOSE)

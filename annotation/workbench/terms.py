@@ -54,7 +54,8 @@ def months_in_words(months: int) -> str:
 def term_in_words(labels: Labels) -> str:
     parts = [str(PENALTY_NAMES[labels.penalty_kind])] if labels.penalty_kind else []
     if labels.months is not None and labels.penalty_kind not in MONTHS_OF_KIND:
-        parts.append(months_in_words(labels.months))
+        length = months_in_words(labels.months)
+        parts = [_("%(kind)s · %(length)s") % {"kind": parts[0], "length": length} if parts else length]
     if labels.suspension_months:
         parts.append(_("suspended for %(length)s") % {"length": months_in_words(labels.suspension_months)})
     if labels.fine:

@@ -14,6 +14,7 @@ from annotation.cases.filters import select_cases
 from annotation.cases.labels import court_labels, current_labels, with_everything
 from annotation.cases.models import Case, CaseState
 from annotation.law.catalog import CurrentCatalog
+from annotation.overview.figures import cases_reviewed_today
 from annotation.predictions.models import LabelDoubt
 from annotation.predictions.services import live_version, predict_cases
 from annotation.reviews import queue
@@ -22,7 +23,7 @@ from annotation.similar.search import similar_cases
 from annotation.workbench.editor import case_data, page_data, starting_labels
 from annotation.workbench.highlights import predicted_spans, runs
 from annotation.workbench.marks import find_marks, thresholds
-from annotation.workbench.opinion import SHOWN, opinion, statutes, stored_prediction
+from annotation.workbench.opinion import opinion, statutes, stored_prediction
 from annotation.workbench.terms import PENALTY_NAMES, class_shares, term_chart
 from predictor.bundle import BundleError
 
@@ -40,7 +41,6 @@ def case_page(request: UserRequest, pk: int) -> HttpResponse:
     prediction = stored_prediction(case)
     marks = find_marks(case.fact)
     likely_articles = [each["label"] for each in prediction["articles"][:2]] if prediction else []
-    likely_charges = [each["label"] for each in prediction["charges"][:SHOWN]] if prediction else []
     visible = visible_history(history, user)
     context = {
         "case": case,
@@ -57,7 +57,7 @@ def case_page(request: UserRequest, pk: int) -> HttpResponse:
         "opinion": opinion(prediction, CurrentCatalog()) if prediction else None,
         "model_failed": model_failed,
         "marks": marks,
-        "thresholds": thresholds([*labels.charges, *likely_charges]),
+        "thresholds": thresholds(labels.charges),
         "statutes": statutes([*labels.articles, *likely_articles]),
         "case_data": case_data(case, now, user, marks, len(history)),
     }
@@ -86,6 +86,27 @@ def queue_page(request: UserRequest) -> HttpResponse:
         "page_data": page_data(request.user),
     }
     return render(request, "review/queue.html", context)
+
+
+@require_safe
+def progress_part(request: UserRequest) -> HttpResponse:
+    """Apart from the case, so that nobody waits for a count over a large archive."""
+    try:
+        selection = select_cases(request.GET)
+    except ValidationError:
+        return HttpResponse()
+    left = queue.remaining(user=request.user, selection=selection, any_status=queue.names_status(request.GET))
+    return render(request, "review/progress.html", {"today": cases_reviewed_today(request.user), "left": left})
+
+
+@require_safe
+def law_part(request: UserRequest) -> HttpResponse:
+    """The thresholds and the statute for the answer as she has edited it."""
+    context = {
+        "thresholds": thresholds(request.GET.getlist("charge")),
+        "statutes": statutes(request.GET.getlist("article")),
+    }
+    return render(request, "review/law.html", context)
 
 
 @require_safe

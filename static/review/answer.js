@@ -31,7 +31,7 @@ function successors(labels) {
 function counts(labels) {
   return Object.entries(page.elements).map(([element, name]) => {
     const count = labels.evidence.filter((span) => span.element === element).length;
-    return count > 0 && h("span", { class: `count ${element}`, title: name }, h("span", { class: "visually-hidden" }, name), ` ${count}`);
+    return count > 0 && h("span", { class: `count ${element}` }, `${name} ${count}`);
   });
 }
 
@@ -48,7 +48,6 @@ export function drawAnswer(labels, sources) {
     byId(`answer-${part}`).replaceChildren(h("span", {}, value || empty));
     byId(`whose-${part}`).replaceChildren(...(value ? from.map(badge) : []));
   }
-  for (const tiers of document.querySelectorAll("[data-charge]")) tiers.hidden = !labels.charges.includes(tiers.dataset.charge);
   for (const part of ["charge", "article"]) {
     for (const button of document.querySelectorAll(`[data-action="${part}"]`)) {
       button.setAttribute("aria-pressed", labels[`${part}s`].includes(button.dataset.value));

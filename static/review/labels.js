@@ -39,9 +39,9 @@ function length(months) {
 
 export function termInWords({ months, penalty_kind, suspension_months, fine }) {
   const kind = page.penalties[penalty_kind];
+  const time = months !== null && (kind?.months ?? null) === null && length(months);
   return [
-    kind?.name,
-    months !== null && (kind?.months ?? null) === null && length(months),
+    kind && time ? fill(gettext("%(kind)s · %(length)s"), { kind: kind.name, length: time }) : kind?.name || time,
     suspension_months && fill(gettext("suspended for %(length)s"), { length: length(suspension_months) }),
     fine && fill(gettext("fined ¥%(amount)s"), { amount: fine.toLocaleString("en") }),
   ]

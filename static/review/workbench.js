@@ -1,5 +1,6 @@
 // The review page: opens one case after another without a page load, and carries out each action.
 import { describe } from "./answer.js";
+import { showContext, showLaw } from "./context.js";
 import { byId, fill, page, readData, tell } from "./dom.js";
 import { dropDraft, keepDraft, loadDraft, remember, takeBack, trail } from "./drafts.js";
 import { Editor } from "./editor.js";
@@ -10,7 +11,6 @@ import { call, loadPart, Refused } from "./server.js";
 import { editTerm } from "./term.js";
 
 const RENEW_CLAIM_MS = 60_000;
-const SIMILAR_DELAY_MS = 250; // somebody who is racing through cases never pays for similar ones
 let editor;
 let busy = false;
 let claimedAt;
@@ -25,8 +25,8 @@ function mount() {
   [claimedAt, edited] = [Date.now(), false];
   document.title = `${byId("case-title").textContent} · LegalAI`;
   focusCase();
+  showContext(data);
   restoreDraft();
-  setTimeout(() => editor.data === data && showSimilar(data), SIMILAR_DELAY_MS);
 }
 
 function restoreDraft() {
@@ -54,12 +54,6 @@ function showConflict(labels) {
     if (dialog.returnValue !== "theirs") editor.change(labels);
   });
   dialog.showModal();
-}
-
-async function showSimilar(data) {
-  const part = await loadPart(data.similarUrl).catch(() => null);
-  if (editor.data !== data) return;
-  byId("similar").replaceChildren(part?.ok ? part.content : gettext("Similar cases could not be loaded."));
 }
 
 async function open(url, { replace = false } = {}) {
@@ -216,6 +210,7 @@ document.addEventListener("selectionchange", () => editor.drawMarkButtons());
 document.addEventListener("edited", () => {
   if (!edited) renewClaim();
   edited = true;
+  showLaw(editor.labels, editor.data);
 });
 for (const activity of ["keyup", "pointermove", "wheel"]) {
   document.addEventListener(activity, () => !busy && Date.now() - claimedAt > RENEW_CLAIM_MS && renewClaim());

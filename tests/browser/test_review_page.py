@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from annotation.cases.models import CaseState, Status
 from annotation.formats.records import CaseRecord, Labels, PenaltyKind, Span
+from annotation.law.models import StatuteText
 from annotation.reviews.models import Review
 from tests.reviews.predictions import BRIBERY, BRIBERY_CLAUSES, give_prediction, span_of
 
@@ -72,6 +73,37 @@ def test_a_review_by_keyboard_alone(page_for, analyst, cases, check_accessibilit
     assert corrected.labels == Labels(("盗窃",), ("264",), 30, PenaltyKind.IMPRISONMENT, 36, evidence=evidence)
     assert corrected.unstated == ["criminal"]
     assert (acquitted.not_guilty, acquitted.charges) == (True, [])
+
+
+def test_the_law_follows_the_answer_and_the_count_follows_the_queue(page_for, analyst, cases):
+    StatuteText.objects.create(article="264", text="虚构的盗窃条文")
+    page = page_for(analyst)
+    page.goto("/queue/")
+    expect(page.locator("#progress")).to_have_text("0 by you today · 4 to go")
+    page.get_by_role("button", name="Surrender").click()
+    expect(page.locator("#fact .current")).to_have_text("赵某主动投案")
+    press(page, "c d q Enter")
+    expect(page.get_by_text("Legal thresholds for 盗窃")).to_be_visible()
+    expect(page.get_by_text("虚构的盗窃条文")).to_be_visible()
+    press(page, "Enter")
+    expect(page.locator("#progress")).to_have_text("1 by you today · 3 to go")
+    expect(page.get_by_text("Legal thresholds for 盗窃")).to_have_count(0)
+    press(page, "u")
+    expect(page.locator("#progress")).to_have_text("0 by you today · 4 to go")
+
+
+def test_a_review_in_chinese(page_for, analyst, cases, check_accessibility):
+    page = page_for(analyst, locale="zh-CN")
+    page.goto("/queue/")
+    shows(page, cases[0])
+    expect(page.locator(".contrast")).to_contain_text("主体 是“单位”，而非“一般主体”。", use_inner_text=True)
+    page.locator(".contrast .quote").click()
+    expect(page.locator("#fact .current")).to_have_text(BRIBERY_CLAUSES["criminal"])
+    press(page, "t 1 Tab 3 Shift+Tab Shift+Tab ArrowDown Enter")
+    expect(page.locator("#answer-term")).to_have_text("有期徒刑1年3个月")
+    check_accessibility(page)
+    press(page, "Enter")
+    expect(page.locator("#toast")).to_have_text(f"案件 {cases[0].pk} 已保存为“单位行贿”。按 U 撤销。")
 
 
 def test_the_accept_key_keeps_the_courts_label_and_says_so(page_for, analyst, add_cases):

@@ -51,8 +51,11 @@ def test_the_runner_up_lost_on_the_element_that_differs(bribery):
     assert (found.winner.articles[0], found.loser.articles[0]) == ("393", "389")
     assert (difference.element, difference.winner.name_zh) == ("criminal", "单位")
     assert (difference.clause, difference.supports_winner) == (BRIBERY_CLAUSES["criminal"], True)
+    assert found.close
+    prediction["charges"][1]["probability"] = 0.01
     prediction["elements"]["criminal"]["label"] = difference.loser.key
-    assert not contrast(prediction, CurrentCatalog()).differences[0].supports_winner
+    found = contrast(prediction, CurrentCatalog())
+    assert (found.close, found.differences[0].supports_winner) == (False, False)
 
 
 def test_overlapping_highlights_are_cut_into_runs():

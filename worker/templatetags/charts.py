@@ -36,7 +36,9 @@ def learning_curves(epochs: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
             for key, name in names.items()
         ]
         ticks = [_point(epoch / last, 0, str(epoch)) for epoch in range(0, last + 1, math.ceil(last / 12))]
-        if lines := [line for line in lines if line.points]:
+        lines = [line for line in lines if line.points]
+        # One point is no curve, and is shown only while there is nothing else.
+        if lines and (len(rows) > 1 or len(epochs) == 1):
             title = _("%(member)s: validation accuracy by epoch") % {"member": member.upper()}
             charts.append(_chart(title, lines, ticks))
     return {"charts": charts}
