@@ -1,40 +1,57 @@
-"""`python -m predictor train SNAPSHOT BUNDLE`. Standard output is one JSON event to a line."""
+"""`python -m predictor train|update|doubt`. Standard output is one JSON event to a line."""
 
 import argparse
 import json
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
 
 from predictor.bundle import BundleError
-from predictor.recipes import DEFAULT_RECIPE, RECIPES, with_epochs
-from predictor.settings import Recipe, SettingError, with_options
+from predictor.recipes import DEFAULT_RECIPE, RECIPES, chosen_recipe
+from predictor.settings import SettingError
 from predictor.training.progress import Event, TrainingError
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m predictor")
-    train = parser.add_subparsers(dest="command", required=True).add_parser("train", help="train a model bundle")
-    train.add_argument("snapshot", type=Path, help="a folder with cases.jsonl and catalog.json")
-    train.add_argument("bundle", type=Path, help="the folder to write")
+    commands = parser.add_subparsers(dest="command", required=True)
+    shared = argparse.ArgumentParser(add_help=False)
+    shared.add_argument("snapshot", type=Path, help="a folder with cases.jsonl and catalog.json")
+    shared.add_argument("output", type=Path, help="what to write: a bundle's folder, or the file of doubts")
+    shared.add_argument("--seed", type=int, default=0)
+
+    train = commands.add_parser("train", parents=[shared], help="train a model bundle")
     train.add_argument("--recipe", default=DEFAULT_RECIPE, help=", ".join(RECIPES))
     train.add_argument("--epochs", type=int, help="of each network")
-    train.add_argument("--seed", type=int, default=0)
     train.add_argument("--cache", type=Path, help="a folder for segmented text, shared between runs")
     train.add_argument("--checkpoints", type=Path, help="a folder from which the same run resumes after a stop")
     train.add_argument("--set", action="extend", nargs="+", default=[], metavar="KEY=VALUE", help="change a setting")
+
+    update = commands.add_parser("update", parents=[shared], help="teach a bundle the snapshot's reviews")
+    update.add_argument("--base", type=Path, required=True, help="the bundle to start from")
+
+    commands.add_parser("doubt", parents=[shared], help="list the charges that are probably wrong")
     return parser
 
 
-def _recipe(arguments: argparse.Namespace) -> Recipe:
-    if arguments.recipe not in RECIPES:
-        raise SettingError(f"There is no recipe {arguments.recipe}. The recipes are: {', '.join(RECIPES)}.")
-    recipe = RECIPES[arguments.recipe]
-    if arguments.epochs is not None:
-        recipe = with_epochs(recipe, arguments.epochs)
-    return with_options(recipe, dict(option.partition("=")[::2] for option in arguments.set))
+def _run(arguments: argparse.Namespace, emit: Callable[[Event], None]) -> None:
+    # Each import takes seconds, for torch.
+    if arguments.command == "train":
+        recipe = chosen_recipe(arguments.recipe, arguments.epochs, arguments.set)
+        from predictor.training.pipeline import Run, train
+
+        folders = {"cache": arguments.cache, "checkpoints": arguments.checkpoints}
+        train(Run(arguments.snapshot, arguments.output, arguments.recipe, recipe, arguments.seed, **folders), emit)
+    elif arguments.command == "update":
+        from predictor.training.update import update
+
+        update(arguments.snapshot, arguments.base, arguments.output, arguments.seed, emit)
+    else:
+        from predictor.training.doubts import find_doubts
+
+        find_doubts(arguments.snapshot, arguments.output, arguments.seed, emit)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -45,21 +62,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(json.dumps(event), file=events, flush=True)
 
     try:
-        recipe = _recipe(arguments)
-        emit({"event": "progress", "stage": "preparing", "fraction": 0.0})
         with redirect_stdout(sys.stderr):
-            from predictor.training.pipeline import Run, train  # torch takes seconds to load
-
-            run = Run(
-                arguments.snapshot,
-                arguments.bundle,
-                arguments.recipe,
-                recipe,
-                arguments.seed,
-                arguments.cache,
-                arguments.checkpoints,
-            )
-            train(run, emit)
+            _run(arguments, emit)
     except (SettingError, TrainingError, BundleError, OSError) as error:
         emit({"event": "error", "message": str(error)})
         return 1

@@ -15,6 +15,7 @@ MANIFEST: Final = "manifest.json"
 CATALOG: Final = "catalog.json"
 VOCABULARY: Final = "vocabulary.json"
 HASHES: Final = "training_hashes.json"
+ENCODER: Final = "encoder.json"  # only with a pretrained encoder
 WEIGHTS: Final = "weights.safetensors"
 
 

@@ -13,6 +13,7 @@ from predictor.settings import DecodingSettings
 
 # How far an article that belongs to no known charge ranks below the best one.
 _ORPHAN_HANDICAP = 8.0
+_PRIOR_CASES = 5
 
 
 @dataclass
@@ -46,6 +47,7 @@ class Decoder(nn.Module):
     links: Tensor  # [charges, most articles of a charge], the article's index or -1
     typical_months: Tensor
     knows_term: Tensor
+    charge_cases: Tensor  # how many training cases each charge had
 
     def __init__(self, labels: LabelSpace, members: int, settings: DecodingSettings) -> None:
         super().__init__()
@@ -62,16 +64,22 @@ class Decoder(nn.Module):
         self.register_buffer("links", torch.tensor([[*row, *[-1] * (width - len(row))] for row in links]), False)
         self.register_buffer("typical_months", torch.tensor([*TERM_CLASS_BOUNDS, 156, -1]))
         self.register_buffer("knows_term", torch.tensor(False))
+        self.register_buffer("charge_cases", torch.zeros(len(labels.charges)))
         self._charge_classes = {
             element: torch.tensor([(labels.classes_of(element, [charge]) or [-1])[0] for charge in labels.charges])
             for element in ELEMENTS
         }
 
-    def fuse(self, members: Sequence[Outputs]) -> Scores:
+    def fuse(self, members: Sequence[Outputs], corrections: Tensor | None = None, boosted: bool = True) -> Scores:
+        """The members' weights are fitted without the boost for rare charges, or they would learn to undo it."""
         articles = torch.stack([member.article for member in members], dim=-1)
         charge = torch.stack([member.charge for member in members], dim=-1) @ self.charge_weights
         article = articles @ self.article_weights
         term = torch.stack([member.term for member in members], dim=-1) @ self.term_weights + self.term_bias
+        rarity = -(self.charge_cases + _PRIOR_CASES).log()
+        charge = charge + self.settings.rare_boost * (rarity - rarity.mean()) * boosted
+        if corrections is not None:
+            term, charge = term + corrections[:, :TERM_CLASS_COUNT], charge + corrections[:, TERM_CLASS_COUNT:]
         if self.settings.joint:
             charge, article = self._together(charge, article, articles @ self.article_support)
         return Scores(charge, article, term * self.knows_term)

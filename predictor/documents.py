@@ -15,7 +15,7 @@ from predictor.settings import TextSettings
 from predictor.text import PreparedText, TextOptions, prepare_many
 from predictor.text.procedure import is_procedure
 
-BLANK = "<blank>"
+BLANK, DEFENDANT, NAME = "<blank>", "<defendant>", "<name>"
 ANSWER_TOKENS = frozenset({"<charge>", "<article>", "<sentence>"})
 _VERDICT = re.compile("构成|追究|定罪|论处|惩处|指控|判处")
 
@@ -66,7 +66,9 @@ def _document(text: str, prepared: PreparedText) -> Document:
 
 def _argues_law(words: list[str]) -> bool:
     """A charge may be named in passing, as what a fugitive is wanted for; a citation or a sentence is never a fact."""
-    return "<article>" in words or "<sentence>" in words or ("<charge>" in words and bool(_VERDICT.search("".join(words))))
+    return (
+        "<article>" in words or "<sentence>" in words or ("<charge>" in words and bool(_VERDICT.search("".join(words))))
+    )
 
 
 def _without_answers(text: str, prepared: PreparedText) -> str:

@@ -1,6 +1,6 @@
 """The one path from text to prediction."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import torch
@@ -10,9 +10,10 @@ from predictor.decoding import Calibration
 from predictor.documents import Document, read_documents
 from predictor.label_space import LISTED_LABELS
 from predictor.labels import ELEMENTS
-from predictor.model import Model, best_device, run_member
+from predictor.model import Model, Reading, best_device
 from predictor.networks.outputs import Selection
 from predictor.notices import notices
+from predictor.priority import teaching_priorities
 from predictor.schema import ElementPrediction, Evidence, Fact, Prediction, ScoredLabel, TermPrediction
 from predictor.text.quantities import find_quantities
 
@@ -33,19 +34,24 @@ class Predictor:
         return cls(model)
 
     def predict(self, facts: Sequence[Fact]) -> list[Prediction]:
-        predictions = []
+        return [prediction for prediction, _ in self.predict_for_review(facts)]
+
+    def predict_for_review(self, facts: Sequence[Fact]) -> Iterator[tuple[Prediction, float]]:
+        """Each prediction with its priority in the review queue."""
         for start in range(0, len(facts), _CHUNK):
             chunk = facts[start : start + _CHUNK]
-            predictions += self.predict_documents(chunk, list(read_documents(chunk, self.model.text_options)))
-        return predictions
+            documents = list(read_documents(chunk, self.model.text_options))
+            reading = self.model.run(documents)
+            priorities = teaching_priorities(reading.scores.charge, reading.members, self.model.decoder.charge_cases)
+            yield from zip(self._predictions(chunk, documents, reading), priorities, strict=True)
+
+    def predict_documents(self, facts: Sequence[Fact], documents: Sequence[Document]) -> list[Prediction]:
+        return self._predictions(facts, documents, self.model.run(documents)) if documents else []
 
     @torch.no_grad()
-    def predict_documents(self, facts: Sequence[Fact], documents: Sequence[Document]) -> list[Prediction]:
+    def _predictions(self, facts: Sequence[Fact], documents: Sequence[Document], reading: Reading) -> list[Prediction]:
         labels, decoder = self.model.labels, self.model.decoder
-        runs = [run_member(member, documents) for member in self.model.members.values()]
-        members = [outputs for outputs, _ in runs]
-        selections = next((selections for _, selections in runs if selections), None)
-        scores = decoder.fuse(members)
+        members, selections, scores = reading
         charges = self._ranked(scores.charge, decoder.charge_calibration, labels.charges)
         articles = self._ranked(scores.article, decoder.article_calibration, labels.articles)
         classes = {element: decoder.element_chances(element, scores, members).max(dim=1) for element in ELEMENTS}

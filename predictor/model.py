@@ -4,21 +4,22 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import safetensors.torch
 import torch
 from torch import nn
 
 from predictor import bundle
-from predictor.decoding import Decoder
+from predictor.decoding import Decoder, Scores
 from predictor.documents import Document, text_options
 from predictor.label_space import LabelSpace
 from predictor.networks.ceen import Ceen
 from predictor.networks.clause_encoder import LstmClauseEncoder
 from predictor.networks.dpcnn import Dpcnn
-from predictor.networks.ngrams import Ngrams
+from predictor.networks.ngrams import Corrections, Ngrams
 from predictor.networks.outputs import Outputs, Selection
+from predictor.networks.transformer_encoder import TransformerClauseEncoder
 from predictor.settings import Recipe, as_options, with_options
 from predictor.vocabulary import Vocabulary
 
@@ -29,12 +30,22 @@ def best_device() -> torch.device:
     return torch.device("cuda", torch.cuda.current_device()) if torch.cuda.is_available() else torch.device("cpu")
 
 
+class Reading(NamedTuple):
+    members: list[Outputs]
+    selections: list[Selection] | None  # by document, from the member that selects clauses
+    scores: Scores
+
+
 class Model(nn.Module):
-    def __init__(self, recipe: Recipe, labels: LabelSpace, vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, recipe: Recipe, labels: LabelSpace, vocabulary: Vocabulary, encoder: dict[str, Any] | None = None
+    ) -> None:
+        """`encoder` describes CEEN's pretrained encoder, if it has one."""
         super().__init__()
-        self.recipe, self.labels, self.vocabulary = recipe, labels, vocabulary
+        self.recipe, self.labels, self.vocabulary, self.encoder = recipe, labels, vocabulary, encoder
         self.text_options = text_options(recipe.text, labels.catalog)
         self.members = nn.ModuleDict({name: self.new_member(name) for name in recipe.members})
+        self.corrections = Corrections(labels)
         self.decoder = Decoder(labels, len(recipe.members), recipe.decoding)
 
     def new_member(self, name: str) -> nn.Module:
@@ -43,8 +54,19 @@ class Model(nn.Module):
             return Ngrams(self.labels, recipe.ngrams.longest)
         if name == "dpcnn":
             return Dpcnn(self.vocabulary, recipe.words.size, self.labels, recipe.dpcnn)
-        encoder = LstmClauseEncoder(self.vocabulary, recipe.words.size, recipe.ceen)
+        encoder = (
+            TransformerClauseEncoder(self.encoder, len(recipe.ceen.elements))
+            if self.encoder
+            else LstmClauseEncoder(self.vocabulary, recipe.words.size, recipe.ceen)
+        )
         return Ceen(encoder, encoder.size, self.labels, recipe.ceen)
+
+    @torch.no_grad()
+    def run(self, documents: Sequence[Document]) -> Reading:
+        runs = [run_member(member, documents) for member in self.members.values()]
+        members = [outputs for outputs, _ in runs]
+        selections = next((selections for _, selections in runs if selections), None)
+        return Reading(members, selections, self.decoder.fuse(members, self.corrections(documents)))
 
     def move_networks(self, device: torch.device) -> None:
         for member in self.members.values():
@@ -67,6 +89,7 @@ class Model(nn.Module):
         description = {
             "charges": self.labels.charges,
             "articles": self.labels.articles,
+            "charge_cases": dict(zip(self.labels.charges, self.decoder.charge_cases.int().tolist(), strict=True)),
             "settings": as_options(self.recipe),
         }
         files = {
@@ -75,6 +98,8 @@ class Model(nn.Module):
             bundle.VOCABULARY: bundle.to_json(asdict(self.vocabulary)),
             bundle.HASHES: bundle.to_json(sorted(hashes)),
         }
+        if self.encoder:
+            files[bundle.ENCODER] = bundle.to_json(self.encoder)
         bundle.write_bundle(path, {**manifest, **description}, files)
 
     @classmethod
@@ -84,7 +109,10 @@ class Model(nn.Module):
             recipe = with_options(Recipe("", ()), manifest["settings"])
             catalog = json.loads(bundle.read_file(path, bundle.CATALOG))
             vocabulary = Vocabulary(**json.loads(bundle.read_file(path, bundle.VOCABULARY)))
-            model = cls(recipe, LabelSpace(manifest["charges"], manifest["articles"], catalog), vocabulary)
+            encoder = (
+                json.loads(bundle.read_file(path, bundle.ENCODER)) if bundle.ENCODER in manifest["files"] else None
+            )
+            model = cls(recipe, LabelSpace(manifest["charges"], manifest["articles"], catalog), vocabulary, encoder)
             model.load_state_dict(safetensors.torch.load(bundle.read_file(path, bundle.WEIGHTS)))
         except (AttributeError, KeyError, TypeError, ValueError, RuntimeError, safetensors.SafetensorError) as error:
             raise bundle.BundleError(f"The model in {path} does not fit its manifest: {error}") from error

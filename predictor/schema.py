@@ -23,6 +23,15 @@ class Example(TypedDict):
     evidence: dict[str, list[list[int]]]
 
 
+class Doubt(NamedTuple):
+    """One line of a label check's output."""
+
+    id: int
+    doubted_charge: str
+    likelier_charge: str
+    strength: float  # from 0 to 1
+
+
 class PenaltyRange(TypedDict):
     min_months: int  # 0 where detention, control or a fine alone is allowed
     max_months: int

@@ -54,7 +54,10 @@ class NetworkSettings:
     averaging: bool = True  # keep a moving average of the weights
     dropout: float = 0.3
     word_dropout: float = 0.15
+    adversarial_step: float = 0.0  # from the second epoch, each batch is read again with its words moved this far
     max_tokens: int = 384  # in training; prediction reads the whole fact
+    max_clauses: int = 0  # likewise; 0 sets no limit
+    mixed_precision: bool = True  # where the hardware has it
     head: str = "parallel"  # or "topjudge"
     head_size: int = 256
     label_features: bool = True  # charges share weights through their element classes and wording
@@ -90,6 +93,7 @@ class CeenSettings(NetworkSettings):
 class DpcnnSettings(NetworkSettings):
     channels: int = 128
     blocks: int = 4
+    keyword_channels: int = 0  # a wide layer on single words, pooled beside the pyramid
     pool_every_level: bool = True
 
 
@@ -101,11 +105,14 @@ class NgramSettings:
     max_weights: int = 1_500_000
     max_cases: int = 100_000  # the solver holds its cases in memory
     cost: float = 1.0
+    definitions: bool = True  # also learn from each charge's name and element classes
+    rare_boost: float = 0.7  # the power of how much rarer than common a charge is, which weighs its cases
 
 
 @dataclass(frozen=True)
 class DecodingSettings:
     joint: bool = True  # articles follow from charges through the catalog
+    rare_boost: float = 0.25  # the logits that a charge gains for each e-fold fewer training cases
     fit_weights: bool = True
     thresholds: bool = True  # without them only the likeliest label is chosen
 
@@ -130,7 +137,10 @@ _CHOICES = {
     "unit": ("clause", "sentence"),
     "head": ("parallel", "topjudge"),
 }
-_MAY_BE_ZERO = {"min_words", "min_label_cases", "top_articles", "sample", "warm_up_epochs", "blocks"}
+_MAY_BE_ZERO = {
+    *("min_words", "min_label_cases", "top_articles", "sample"),
+    *("warm_up_epochs", "blocks", "max_clauses", "keyword_channels"),
+}
 
 
 def as_options(group: Any, prefix: str = "") -> dict[str, Any]:

@@ -15,7 +15,9 @@ from predictor.text.names import SURNAMES
 UNKNOWN = 0
 _PLACEHOLDER = re.compile(r"<[a-z_0-9]+>")
 _CHINESE = re.compile(f"[{HAN}]+")
-_NUMBER_OR_ADDRESS = re.compile("[〇零一二三四五六七八九十]{3}|..[省市县区镇乡村庄屯路街巷]$")
+_NUMBER_OR_ADDRESS = re.compile(
+    f"[〇零一二三四五六七八九十]{{3}}|..[省市县区镇乡村庄屯路街巷]$|..[省市县](?:公安|政府)|^[{''.join(SURNAMES)}][家县]$"
+)
 
 
 def is_placeholder(word: str) -> bool:

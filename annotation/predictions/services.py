@@ -47,15 +47,15 @@ def predict_cases(*, cases: Sequence[Case], version: ModelVersion) -> None:
     done = set(version.predictions.filter(case_id__in=case_ids).values_list("case_id", flat=True))
     missing = [case for case in cases if case.pk not in done]
     facts = [Fact(case.fact, case.defendant or None) for case in missing]
-    results = predictor_for(version).predict(facts) if facts else []
-    rows = [_as_row(case, version, result) for case, result in zip(missing, results, strict=True)]
+    results = predictor_for(version).predict_for_review(facts) if facts else []
+    rows = [_as_row(case, version, *result) for case, result in zip(missing, results, strict=True)]
     with transaction.atomic():
         surviving = set(lock_states(case_ids))
         StoredPrediction.objects.bulk_create((row for row in rows if row.case_id in surviving), ignore_conflicts=True)
         refresh_states(surviving)
 
 
-def _as_row(case: Case, version: ModelVersion, prediction: Prediction) -> StoredPrediction:
+def _as_row(case: Case, version: ModelVersion, prediction: Prediction, priority: float) -> StoredPrediction:
     best = prediction["charges"][0]
     result = {key: value for key, value in prediction.items() if key not in {"text", "defendant"}}
     return StoredPrediction(
@@ -63,7 +63,7 @@ def _as_row(case: Case, version: ModelVersion, prediction: Prediction) -> Stored
         version=version,
         charge=best["label"],
         confidence=best["probability"],
-        priority=1 - best["probability"] + prediction["charges"][1]["probability"],
+        priority=priority,
         result=result,
     )
 

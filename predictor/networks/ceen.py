@@ -1,11 +1,12 @@
 """The criminal element extraction network. B cases, C clauses, K elements."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor, nn
 
-from predictor.documents import Document
+from predictor.documents import DEFENDANT, NAME, Document
 from predictor.label_space import LabelSpace
 from predictor.networks.heads import JudgmentHeads, stacked_features
 from predictor.networks.layers import BiLstm, length_mask, padded, rounded_up
@@ -13,6 +14,7 @@ from predictor.networks.outputs import EXCLUDED, Outputs, Selection
 from predictor.settings import CeenSettings
 
 _WHOLE_FACT_SIZE = 384
+_HINTS = 8
 
 
 class Agent(nn.Module):
@@ -37,16 +39,33 @@ class Element(nn.Module):
         super().__init__()
         size = settings.clause_size
         self.narrow = nn.Linear(input_size, size) if settings.shortcuts else None
+        self.hints = nn.Linear(_HINTS, size, bias=False) if settings.shortcuts else None
         self.lstm = BiLstm(size if settings.shortcuts else input_size, size)
         self.agent = Agent(size, settings.agent_size)
         self.attention = nn.Sequential(nn.Linear(size, size // 2), nn.Tanh(), nn.Linear(size // 2, 1, bias=False))
         self.discriminator = nn.Sequential(nn.Dropout(settings.dropout), nn.Linear(size, classes))
 
-    def in_context(self, clauses: Tensor, places: Tensor, counts: Tensor) -> Tensor:
+    def in_context(self, clauses: Tensor, hints: Tensor, places: Tensor, counts: Tensor) -> Tensor:
         """The clauses [N, input], laid out by `places`, to [C, B, size]."""
-        laid_out = nn.functional.embedding(places.T, clauses if self.narrow is None else self.narrow(clauses))
-        states: Tensor = self.lstm(laid_out, counts)
-        return states if self.narrow is None else states + laid_out
+        if self.narrow is None or self.hints is None:
+            states: Tensor = self.lstm(nn.functional.embedding(places.T, clauses), counts)
+            return states
+        laid_out = nn.functional.embedding(places.T, self.narrow(clauses) + self.hints(hints))
+        states = self.lstm(laid_out, counts)
+        return states + laid_out
+
+
+def _hints(document: Document) -> Iterator[tuple[float, ...]]:
+    """For each clause, whom it is about and where it stands. Chinese leaves a subject out until it changes."""
+    anywhere = any(DEFENDANT in clause for clause in document.clauses)
+    still_defendant, clauses_since = False, 9
+    for index, clause in enumerate(document.clauses):
+        defendant, other = DEFENDANT in clause, NAME in clause
+        subject = next((word for word in clause[:3] if word in (DEFENDANT, NAME)), None)
+        still_defendant = defendant or (still_defendant and subject is None)
+        clauses_since = 0 if defendant else clauses_since + 1
+        whose = (anywhere, defendant, other, subject == DEFENDANT, still_defendant, 0.7**clauses_since * anywhere)
+        yield (*whose, math.log(len(clause)) - 2, index / len(document.clauses))
 
 
 class Ceen(nn.Module):
@@ -73,7 +92,8 @@ class Ceen(nn.Module):
         allowed = present & (procedural == 0) if self.settings.evidence_weight else present
 
         elements = [module for module in self.elements if isinstance(module, Element)]
-        states = [e.in_context(read, places, counts) for e, read in zip(elements, by_element.unbind(1), strict=True)]
+        hints = torch.tensor([row for document in documents for row in _hints(document)], device=device)
+        states = [element.in_context(by_element[:, k], hints, places, counts) for k, element in enumerate(elements)]
         salience = torch.cat([e.attention(s) for e, s in zip(elements, states, strict=True)], dim=-1).transpose(0, 1)
         context = []
         if self.whole_fact is not None:

@@ -42,6 +42,8 @@ class Dpcnn(nn.Module):
         self.region = _convolution(word_size, settings.channels)
         self.blocks = nn.ModuleList(Block(settings.channels) for _ in range(1 + settings.blocks))
         size = settings.channels * (2 + settings.blocks if settings.pool_every_level else 1)
+        self.keywords = nn.Linear(word_size, settings.keyword_channels) if settings.keyword_channels else None
+        size += settings.keyword_channels
         self.norm = nn.LayerNorm(size)
         self.heads = JudgmentHeads(size, labels, settings)
 
@@ -63,5 +65,15 @@ class Dpcnn(nn.Module):
             nn.functional.max_pool2d(level, (1, level.shape[-1])).flatten(1)
             for level in (levels if self.settings.pool_every_level else levels[-1:])
         ]
+        if self.keywords is not None:
+            pooled.append(_strongest(self.keywords(self.dropout(vectors)).float(), sequences))
         outputs: Outputs = self.heads(self.norm(torch.cat(pooled, dim=1)), stacked_features(documents, vectors.device))
         return outputs
+
+
+def _strongest(words: Tensor, sequences: Sequence[Sequence[int]]) -> Tensor:
+    """[B, channels]: each channel's maximum over a document's distinct words."""
+    bags = [sorted(set(sequence)) for sequence in sequences]
+    starts = torch.tensor([0, *map(len, bags[:-1])], device=words.device).cumsum(0)
+    members = torch.tensor([word for bag in bags for word in bag], device=words.device)
+    return nn.functional.embedding_bag(members, words, starts, mode="max")

@@ -33,8 +33,12 @@ class LabelLayer(nn.Module):
         self.own = nn.Linear(size, len(traits_by_label))
         nn.init.constant_(self.own.bias, -float(np.log(len(traits_by_label))))
 
+    @property
+    def weight(self) -> Tensor:
+        return self.own.weight + self.traits @ self.trait_vectors
+
     def forward(self, inputs: Tensor) -> Tensor:
-        return nn.functional.linear(inputs, self.own.weight + self.traits @ self.trait_vectors, self.own.bias)
+        return nn.functional.linear(inputs, self.weight, self.own.bias)
 
 
 class TopJudge(nn.Module):

@@ -1,7 +1,7 @@
 """A sparse linear model on TF-IDF of character n-grams and words."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -21,6 +21,8 @@ from predictor.vocabulary import is_placeholder
 LONGEST_GRAM = 3  # three code points of 21 bits fill a key
 _BITS = 21
 PRIVATE_USE = 0xF0000
+
+Weighed = tuple[NDArray[np.intp], NDArray[np.float32]]
 
 
 @lru_cache(maxsize=100_000)
@@ -55,30 +57,34 @@ class Resizable(nn.Module):
         super()._load_from_state_dict(state_dict, prefix, *args, **kwargs)
 
 
-class Ngrams(Resizable):
-    """A column for each charge. Only large weights are kept, row by row, in eight bits."""
+class GramWeights(Resizable):
+    """A table of grams, with a weight for each gram and column. Only large weights are kept, in eight bits."""
 
     keys: Tensor
     rarity: Tensor
     row_starts: Tensor
     columns: Tensor
     values: Tensor
-    scale: Tensor
-    bias: Tensor
-    term_weights: Tensor  # a regression on the term class: grams, sentencing features, then the intercept
+    scale: Tensor  # by column
 
-    def __init__(self, labels: LabelSpace, longest: int) -> None:
+    def __init__(self, longest: int, columns: int) -> None:
         super().__init__()
         self.longest = longest
-        self._charges_by_article = [
-            [index for index, charge in enumerate(labels.charges) if article in labels.articles_of(charge)]
-            for article in labels.articles
-        ]
-        whole_numbers = {"keys": torch.int64, "row_starts": torch.int32, "columns": torch.int16, "values": torch.int8}
-        for name in (*whole_numbers, "rarity", "scale", "bias", "term_weights"):
-            self.register_buffer(name, torch.zeros(0, dtype=whole_numbers.get(name, torch.float32)))
+        # The key 0 is no gram; it keeps the table from being empty.
+        self.register_buffer("keys", torch.zeros(1, dtype=torch.int64))
+        self.register_buffer("rarity", torch.ones(1))
+        self.register_buffer("row_starts", torch.zeros(2, dtype=torch.int32))
+        self.register_buffer("columns", torch.zeros(0, dtype=torch.int16))
+        self.register_buffer("values", torch.zeros(0, dtype=torch.int8))
+        self.register_buffer("scale", torch.ones(columns))
 
-    def weigh(self, document: Document) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+    def set_grams(self, rarities: Mapping[int, float]) -> None:
+        """The weights must be set again afterwards."""
+        keys = sorted({0, *rarities})
+        self.keys = torch.tensor(keys)
+        self.rarity = torch.tensor([rarities.get(key, 1.0) for key in keys]).half().float()
+
+    def weigh(self, document: Document) -> Weighed:
         """The rows of the document's known grams, and their TF-IDF at unit length."""
         known = self.keys.numpy()
         keys, counts = count_grams(document.clauses, self.longest)
@@ -88,16 +94,50 @@ class Ngrams(Resizable):
         weights = (1 + np.log(counts[found])) * self.rarity.numpy()[rows[found]]
         return rows[found], (weights / max(float(np.linalg.norm(weights)), 1e-9)).astype(np.float32)
 
-    def forward(self, documents: Sequence[Document]) -> Outputs:
-        starts, term_weights = self.row_starts.numpy(), self.term_weights.numpy()
-        sums, terms = [], []
-        for rows, weights in map(self.weigh, documents):
+    def sums(self, cases: Sequence[Weighed]) -> Tensor:
+        """[cases, columns]"""
+        starts, columns, values = self.row_starts.numpy(), self.columns.numpy(), self.values.numpy()
+        sums = []
+        for rows, weights in cases:
             sizes = starts[rows + 1] - starts[rows]
             entries = np.repeat(starts[rows] - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
-            products = self.values.numpy()[entries] * np.repeat(weights, sizes)
-            sums.append(np.bincount(self.columns.numpy()[entries], products, minlength=len(self.bias)))
-            terms.append(float(weights @ term_weights[rows]))
-        margins = torch.from_numpy(np.stack(sums)).float() * self.scale + self.bias
+            products = values[entries] * np.repeat(weights, sizes)
+            sums.append(np.bincount(columns[entries], products, minlength=len(self.scale)))
+        return torch.from_numpy(np.stack(sums)).float() * self.scale
+
+
+class Corrections(GramWeights):
+    """What quick updates add to the fused scores: a column for each term class, then one for each charge."""
+
+    def __init__(self, labels: LabelSpace) -> None:
+        super().__init__(2, TERM_CLASS_COUNT + len(labels.charges))
+
+    def forward(self, documents: Sequence[Document]) -> Tensor:
+        if not len(self.values):
+            return torch.zeros(len(documents), len(self.scale))
+        return self.sums([self.weigh(document) for document in documents])
+
+
+class Ngrams(GramWeights):
+    """A column for each charge."""
+
+    bias: Tensor
+    term_weights: Tensor  # a regression on the term class: grams, sentencing features, then the intercept
+
+    def __init__(self, labels: LabelSpace, longest: int) -> None:
+        super().__init__(longest, len(labels.charges))
+        self._charges_by_article = [
+            [index for index, charge in enumerate(labels.charges) if article in labels.articles_of(charge)]
+            for article in labels.articles
+        ]
+        self.register_buffer("bias", torch.zeros(len(labels.charges)))
+        self.register_buffer("term_weights", torch.zeros(0))
+
+    def forward(self, documents: Sequence[Document]) -> Outputs:
+        cases = [self.weigh(document) for document in documents]
+        margins = self.sums(cases) + self.bias
+        term_weights = self.term_weights.numpy()
+        terms = [float(weights @ term_weights[rows]) for rows, weights in cases]
         circumstances = stacked_features(documents, margins.device) @ self.term_weights[-FEATURE_COUNT - 1 : -1]
         expected = torch.tensor(terms) + circumstances + self.term_weights[-1]
         term = -((torch.arange(TERM_CLASS_COUNT) - expected[:, None]) ** 2) / 4

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
-from predictor.documents import Document
+from predictor.documents import DEFENDANT, NAME, Document
 from predictor.settings import NetworkSettings
 from predictor.training.corpus import Case
 
@@ -34,13 +34,14 @@ def epoch_batches(lengths: Sequence[int], size: int, shuffler: random.Random) ->
 def varied(case: Case, settings: NetworkSettings, shuffler: random.Random) -> Case:
     """Cut to the training length, with some words dropped. Users often name no defendant, so it is hidden at times."""
     document = case.document
-    kept = _clauses_within(document, settings.max_tokens)
-    hidden = settings.word_dropout > 0 and shuffler.random() < _HIDE_DEFENDANT
+    kept = _clauses_within(document, settings.max_tokens)[: settings.max_clauses or None]
+    marked = (case.evidence == 1).any()  # marks are about one defendant, and mean little without the name
+    hidden = settings.word_dropout > 0 and shuffler.random() < _HIDE_DEFENDANT / (3 if marked else 1)
     clauses = []
     for index in kept:
         clause = document.clauses[index]
-        words = [word for word in clause if word == "<defendant>" or shuffler.random() >= settings.word_dropout]
-        clauses.append(["<name>" if hidden and word == "<defendant>" else word for word in words or clause])
+        words = [word for word in clause if word == DEFENDANT or shuffler.random() >= settings.word_dropout]
+        clauses.append([NAME if hidden and word == DEFENDANT else word for word in words or clause])
     spans, procedural = [document.spans[i] for i in kept], [document.procedural[i] for i in kept]
     return replace(case, document=Document(clauses, spans, procedural, document.features), evidence=case.evidence[kept])
 

@@ -34,7 +34,7 @@ def fit_decoder(decoder: Decoder, members: Sequence[Outputs], cases: Sequence[Ca
     terms = torch.tensor([case.term for case in cases])
 
     def fusion_loss() -> Tensor:
-        scores = decoder.fuse(members)
+        scores = decoder.fuse(members, boosted=False)
         return (
             ranking_loss(scores.charge, charges).sum()
             # Capped, since some stored articles match none of the case's charges and no weight can mend that.

@@ -1,8 +1,11 @@
 """Trains the n-gram member: a linear SVM for each charge, and a ridge regression for the term."""
 
+import math
 import random
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 
 import numpy as np
 import torch
@@ -11,73 +14,92 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 from sklearn.svm import LinearSVC
 
-from predictor.networks.ngrams import PRIVATE_USE, Ngrams, count_grams, gram_text
+from predictor.documents import Document
+from predictor.label_space import LabelSpace
+from predictor.networks.ngrams import PRIVATE_USE, GramWeights, Ngrams, count_grams, gram_text
+from predictor.schema import Catalog
 from predictor.sentencing import FEATURE_COUNT
 from predictor.settings import NgramSettings
-from predictor.training.corpus import Corpus
-from predictor.training.progress import Progress
+from predictor.training.corpus import Case
+from predictor.training.spool import Spool
 from predictor.vocabulary import catalog_wording, is_public
 
 # Margins times this are on about the scale of the networks' logits.
 _LOGITS_PER_MARGIN = 6.0
 _FEATURE_SCALE = 0.2
+_COMMON_SHARE = 0.015
 
 
-def train_ngrams(member: Ngrams, corpus: Corpus, settings: NgramSettings, seed: int, progress: Progress) -> float:
-    """Returns the mean squared hinge loss on the training cases."""
-    count = len(corpus.train)
-    indices = sorted(random.Random(seed).sample(range(count), min(count, settings.max_cases)))
-    _choose_grams(member, corpus, indices, settings, progress)
-    rows, charges, terms, features = [], [], [], []
-    for case in (corpus.train[index] for index in indices):
-        progress.report("ngrams", 0.1 + 0.05 * len(rows) / len(indices))
-        rows.append(member.weigh(case.document))
-        charges.append(case.charges)
-        terms.append(case.term)
-        features.append(case.document.features)
-    starts = np.cumsum([0, *(len(grams) for grams, _ in rows)]).astype(np.int32)
-    grams, values = (np.concatenate(part) for part in zip(*rows, strict=True))
-    matrix = sparse.csr_matrix(
-        (values.astype(np.float64), grams.astype(np.int32), starts), shape=(len(rows), len(member.keys))
-    )
+def train_ngrams(
+    member: Ngrams,
+    spool: Spool[Case],
+    indices: Sequence[int],
+    labels: LabelSpace,
+    settings: NgramSettings,
+    seed: int,
+    report: Callable[[float], None],
+) -> float:
+    """Trains on the cases at `indices`. Returns their mean squared hinge loss."""
+    indices = sorted(random.Random(seed).sample(indices, min(len(indices), settings.max_cases)))
 
-    weights = np.zeros((len(member.keys), len(corpus.labels.charges)), dtype=np.float32)
+    definitions = _definitions(labels) if settings.definitions else []
+
+    def cases() -> Iterator[Case]:
+        return chain((spool[index] for index in indices), definitions)
+
+    grams = common_grams((c.document for c in cases()), settings.longest, settings.min_cases, labels.catalog)
+    member.set_grams(dict(islice(grams.items(), settings.max_grams)))
+    matrix = gram_matrix(member, (case.document for case in cases()))
+    charges, terms, features = zip(*((c.charges, c.term, c.document.features) for c in cases()), strict=True)
+
+    weights = np.zeros((len(member.keys), len(labels.charges)), dtype=np.float32)
     bias = np.zeros(weights.shape[1], dtype=np.float32)
     known = [row for row, gold in enumerate(charges) if gold]
     inputs, loss = matrix[known], 0.0
     for charge in range(len(bias)):
-        progress.report("ngrams", 0.15 + 0.8 * charge / len(bias))
+        report(0.15 + 0.8 * charge / len(bias))
         applies = np.array([charge in charges[row] for row in known], dtype=bool)
         weights[:, charge], bias[charge] = _one_against_rest(inputs, applies, settings, seed)
         margins = (inputs @ weights[:, charge] + bias[charge]) * np.where(applies, 1, -1)
-        loss += float((np.maximum(1 - margins, 0) ** 2).sum()) / len(rows)
-    _keep_largest(member, weights, settings.max_weights)
+        loss += float((np.maximum(1 - margins, 0) ** 2).sum()) / len(indices)
+    keep_largest(member, weights * _LOGITS_PER_MARGIN, settings.max_weights)
     member.bias = torch.from_numpy(bias * _LOGITS_PER_MARGIN)
     member.term_weights = torch.from_numpy(_term_regression(matrix, np.stack(features), np.array(terms)))
     return loss
 
 
-def _choose_grams(
-    member: Ngrams, corpus: Corpus, indices: Sequence[int], settings: NgramSettings, progress: Progress
-) -> None:
+def _definitions(labels: LabelSpace) -> list[Case]:
+    """A made-up case for each charge, of its name and its classes' names. For a rare charge that is a lot."""
+    cases = []
+    for index, charge in enumerate(labels.charges):
+        wording = "、".join([charge, labels.wording(charge, "behavior"), labels.wording(charge, "target")])
+        clauses = [[part] for part in re.findall(r"\w+", wording)]
+        document = Document(clauses, [], [], np.zeros(FEATURE_COUNT, dtype=np.float32))
+        cases.append(Case(document, [index], [], -1, {}, np.zeros(0, dtype=np.float32)))
+    return cases
+
+
+def common_grams(documents: Iterable[Document], longest: int, min_cases: int, catalog: Catalog) -> dict[int, float]:
+    """The grams that may go into a bundle, commonest first, with their inverse document frequencies."""
     cases: Counter[int] = Counter()
-    for done, index in enumerate(indices):
-        progress.report("ngrams", 0.1 * done / len(indices))
-        cases.update(count_grams(corpus.train[index].document.clauses, settings.longest)[0].tolist())
-    least = min(settings.min_cases, 1 + len(indices) // 100)
-    wording = catalog_wording(corpus.labels.catalog)
+    count = 0
+    for document in documents:
+        cases.update(count_grams(document.clauses, longest)[0].tolist())
+        count += 1
+    least, wording = min(min_cases, 1 + count // 100), catalog_wording(catalog)
 
     def public(key: int) -> bool:
         text = "".join(" " if ord(character) >= PRIVATE_USE else character for character in gram_text(key))
         return all(is_public(part, wording) for part in text.split())
 
-    common = [key for key, count in cases.most_common() if count >= least and public(key)]
-    # The key 0 is no gram; it keeps the table from being empty.
-    keys = [0, *sorted(common[: settings.max_grams])]
-    member.keys = torch.tensor(keys)
-    member.rarity = (
-        (1 + torch.log((1 + len(indices)) / (1 + torch.tensor([cases[key] for key in keys])))).half().float()
-    )
+    return {key: 1 + math.log((1 + count) / (1 + n)) for key, n in cases.most_common() if n >= least and public(key)}
+
+
+def gram_matrix(table: GramWeights, documents: Iterable[Document]) -> sparse.csr_matrix:
+    rows = [table.weigh(document) for document in documents]
+    starts = np.cumsum([0, *(len(grams) for grams, _ in rows)]).astype(np.int32)
+    grams, values = (np.concatenate(part) for part in zip(*rows, strict=True))
+    return sparse.csr_matrix((values.astype(np.float64), grams.astype(np.int32), starts), (len(rows), len(table.keys)))
 
 
 def _one_against_rest(
@@ -85,19 +107,27 @@ def _one_against_rest(
 ) -> tuple[NDArray[np.float64], float]:
     if applies.all() or not applies.any():
         return np.zeros(inputs.shape[1]), 1.0 if applies.any() else -1.5
-    svm = LinearSVC(C=settings.cost, dual=True, tol=0.05, random_state=seed).fit(inputs, applies)
+    boost = max(1, _COMMON_SHARE / applies.mean()) ** settings.rare_boost
+    svm = LinearSVC(C=settings.cost, class_weight={0: 1, 1: boost}, dual=True, tol=0.05, random_state=seed)
+    svm.fit(inputs, applies.astype(int))
     return svm.coef_[0], float(svm.intercept_[0])
 
 
-def _keep_largest(member: Ngrams, weights: NDArray[np.float32], most: int) -> None:
+def keep_largest(table: GramWeights, weights: NDArray[np.float32], most: int = NgramSettings.max_weights) -> None:
     sizes = np.abs(weights)
     step = np.maximum(sizes.max(axis=0), 1e-3) / 127
-    floor = np.partition(sizes, -most, axis=None)[-most] if sizes.size > most else 0
+    floor = np.partition(sizes, -most, axis=None)[-most] if np.count_nonzero(sizes) > most else 0
     kept = sparse.csr_matrix(np.where(sizes > floor, np.rint(weights / step), 0).astype(np.int8))
-    member.row_starts = torch.from_numpy(kept.indptr.astype(np.int32))
-    member.columns = torch.from_numpy(kept.indices.astype(np.int16))
-    member.values = torch.from_numpy(kept.data)
-    member.scale = torch.from_numpy(step * _LOGITS_PER_MARGIN)
+    table.row_starts = torch.from_numpy(kept.indptr.astype(np.int32))
+    table.columns = torch.from_numpy(kept.indices.astype(np.int16))
+    table.values = torch.from_numpy(kept.data)
+    table.scale = torch.from_numpy(step)
+
+
+def dense_weights(table: GramWeights) -> NDArray[np.float32]:
+    parts = (table.values.numpy(), table.columns.numpy(), table.row_starts.numpy())
+    kept = sparse.csr_matrix(parts, shape=(len(table.keys), len(table.scale)))
+    return np.asarray(kept.toarray() * table.scale.numpy(), dtype=np.float32)
 
 
 def _term_regression(

@@ -1,7 +1,8 @@
 """Trains one network."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from statistics import fmean
 from typing import Any
 
@@ -10,7 +11,9 @@ from torch import Tensor, nn
 
 from predictor.model import run_member
 from predictor.networks.ceen import Ceen
+from predictor.networks.layers import WordVectors
 from predictor.settings import CeenSettings, NetworkSettings
+from predictor.training import processes
 from predictor.training.batches import batch_size, epoch_batches, varied
 from predictor.training.checkpoints import Checkpoint
 from predictor.training.corpus import Case, Corpus
@@ -21,6 +24,23 @@ _WARM_UP_SHARE = 0.05
 _AVERAGE_EVERY = 5
 _AVERAGED_SHARE = 0.12  # of all steps: the moving average's time constant
 _LARGEST_GRADIENT = 5.0
+
+
+class _Loss(nn.Module):
+    """The network and its loss as one module, from which DDP can tell the parameters that a step uses."""
+
+    def __init__(self, network: nn.Module, settings: NetworkSettings, device: torch.device) -> None:
+        super().__init__()
+        self.network, self.settings, self.device = network, settings, device
+        self.precision = _mixed_precision(device) if settings.mixed_precision else None
+
+    def forward(self, batch: Sequence[Case]) -> Tensor:
+        """Weighted so that the mean over the processes is the whole batch's loss."""
+        share = batch[processes.rank() :: processes.count()]
+        cases = share or batch[:1]  # a process with no share must still take the step
+        with torch.autocast(self.device.type, self.precision, enabled=self.precision is not None):
+            outputs = self.network([case.document for case in cases])
+        return total_loss(outputs, cases, self.settings) * (len(share) * processes.count() / len(batch))
 
 
 def train_network(
@@ -34,10 +54,12 @@ def train_network(
 ) -> None:
     device = next(network.parameters()).device
     optimizer = _optimizer(network, settings)
-    precision = _mixed_precision(device)
-    scaler = torch.amp.GradScaler(device.type, enabled=precision == torch.float16)
+    own_loss = _Loss(network, settings, device)
+    shared_loss = processes.synchronised(own_loss)
+    scaler = torch.amp.GradScaler(device.type, enabled=own_loss.precision == torch.float16)
     parameters = list(network.parameters())
     average = [parameter.detach().clone() for parameter in parameters]
+    tables = [module.table for module in network.modules() if isinstance(module, WordVectors)]
     finished = 0
     if saved := checkpoint.load():
         network.load_state_dict(saved["network"])
@@ -49,7 +71,7 @@ def train_network(
     for epoch in range(finished, settings.epochs):
         # Seeded by epoch, so that a resumed run ends exactly as an unbroken one.
         shuffler = random.Random(f"{seed} {name} {epoch}")
-        torch.manual_seed(shuffler.getrandbits(32))
+        torch.manual_seed(shuffler.getrandbits(32) + processes.rank())
         batches = epoch_batches(corpus.lengths, size, shuffler)
         turn = _begin_epoch(network, settings, epoch)
         losses = []
@@ -59,13 +81,14 @@ def train_network(
             for group in optimizer.param_groups:
                 group["lr"] = group["peak"] * rate * (turn in (None, group["role"]))
             cases = [varied(corpus.train[index], settings, shuffler) for index in batch]
-            with torch.autocast(device.type, precision, enabled=precision is not None):
-                outputs = network([case.document for case in cases])
-            loss = total_loss(outputs, cases, settings)
+            optimizer.zero_grad()
+            loss = shared_loss(cases)
             if not torch.isfinite(loss):
                 raise TrainingError(f"The loss of {name} became NaN or infinite in epoch {epoch + 1}.")
-            optimizer.zero_grad()
             torch.autograd.backward(scaler.scale(loss))
+            if settings.adversarial_step and epoch and tables:
+                with _pushed_uphill(tables[0], settings.adversarial_step):
+                    torch.autograd.backward(scaler.scale(shared_loss(cases)))
             scaler.unscale_(optimizer)
             nn.utils.clip_grad_norm_(parameters, _LARGEST_GRADIENT)
             scaler.step(optimizer)
@@ -78,12 +101,24 @@ def train_network(
             progress.report(name, done)
         if settings.averaging and epoch + 1 == settings.epochs:
             _copy(average, parameters)
+        if processes.rank():
+            continue
         state = {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "average": average}
         checkpoint.save({**state, "epochs": epoch + 1})
         progress.emit(epoch_event(name, epoch + 1, fmean(losses), network, corpus.valid))
     if isinstance(network, Ceen):
         network.warming_up = False
     network.eval()
+
+
+@contextmanager
+def _pushed_uphill(table: Tensor, distance: float) -> Iterator[None]:
+    """Moves the word vectors the way that hurts most, so that the network learns not to hang on single words."""
+    original = table.detach().clone()
+    if table.grad is not None:
+        table.data += (table.grad * (distance / table.grad.norm())).nan_to_num(0, 0, 0)
+    yield
+    table.data.copy_(original)
 
 
 def epoch_event(name: str, epoch: int, loss: float, member: nn.Module, valid: Sequence[Case]) -> dict[str, Any]:

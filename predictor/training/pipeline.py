@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,10 @@ from predictor.inference import Predictor
 from predictor.model import Model, best_device, run_member
 from predictor.networks.layers import WordVectors
 from predictor.networks.ngrams import Ngrams
+from predictor.networks.transformer_encoder import TransformerClauseEncoder, fetch_encoder
 from predictor.scoring import score
 from predictor.settings import Recipe
+from predictor.training import processes
 from predictor.training.checkpoints import Checkpoint
 from predictor.training.corpus import Corpus, fact_of, open_corpus
 from predictor.training.fitting import fit_decoder, fit_months
@@ -22,6 +25,7 @@ from predictor.training.loop import epoch_event, train_network
 from predictor.training.progress import Event, Progress
 from predictor.training.snapshot import Snapshot
 from predictor.training.vectors import skip_gram
+from predictor.vocabulary import is_placeholder
 
 
 @dataclass(frozen=True)
@@ -41,30 +45,35 @@ def train(run: Run, emit: Callable[[Event], None]) -> None:
         run.cache.mkdir(parents=True, exist_ok=True)
     recipe, snapshot = run.recipe, Snapshot(run.snapshot)
     costs = {"ceen": 2.0 * recipe.ceen.epochs, "dpcnn": 1.0 * recipe.dpcnn.epochs, "ngrams": 1.5}
-    progress = Progress(
-        emit, {"preparing": 2, "vectors": 1, **{name: costs[name] for name in recipe.members}, "fitting": 0.3}
-    )
-    with open_corpus(snapshot, recipe, run.seed, run.cache, progress) as corpus:
-        model = Model(recipe, corpus.labels, corpus.vocabulary)
-        _train_members(model, corpus, run, snapshot.fingerprint, progress)
+    steps = {"preparing": 2, "vectors": 1, **{name: costs[name] for name in recipe.members}, "fitting": 0.3}
+    progress = Progress((lambda event: None) if processes.rank() else emit, steps)
+    with processes.joined(), open_corpus(snapshot, recipe, run.seed, run.cache, progress) as corpus:
+        model = _trained_members(corpus, run, snapshot.fingerprint, progress)
+        if processes.rank():
+            return
         progress.report("fitting", 0)
         manifest = {
             "recipe": run.name,
             "seed": run.seed,
             "snapshot": snapshot.fingerprint,
             "cases": {"train": len(corpus.train), "valid": len(corpus.valid)},
-            "charge_cases": {charge: corpus.charge_cases[charge] for charge in corpus.labels.charges},
             "scores": _fit(model, corpus, progress),
         }
         model.save(run.bundle, manifest, corpus.hashes)
     progress.report("fitting", 1)
 
 
-def _train_members(model: Model, corpus: Corpus, run: Run, fingerprint: str, progress: Progress) -> None:
+def _trained_members(corpus: Corpus, run: Run, fingerprint: str, progress: Progress) -> Model:
+    """Only the first process prepares starting weights; DDP hands them to the others."""
     recipe = run.recipe
     inputs = (fingerprint, run.seed, recipe.text, recipe.data, recipe.words, corpus.vocabulary)
-    table = None
-    if recipe.words.skip_gram and recipe.members != ("ngrams",):
+    encoder, pretrained, table = None, None, None
+    if recipe.ceen.encoder and "ceen" in recipe.members:
+        torch.manual_seed(run.seed)
+        encoder, pretrained = fetch_encoder(recipe.ceen.encoder, list(filter(is_placeholder, corpus.vocabulary.words)))
+    model = Model(recipe, corpus.labels, corpus.vocabulary, encoder)
+    reads_words = any(isinstance(module, WordVectors) for module in model.modules())
+    if recipe.words.skip_gram and reads_words and not processes.rank():
         checkpoint = Checkpoint(run.checkpoints, "vectors", *inputs)
         if (table := checkpoint.load()) is None:
             checkpoint.save(table := skip_gram(corpus, recipe.words.size, run.seed, progress))
@@ -77,13 +86,17 @@ def _train_members(model: Model, corpus: Corpus, run: Run, fingerprint: str, pro
             for module in member.modules():
                 if isinstance(module, WordVectors) and table is not None:
                     module.table.data.copy_(table)
+                elif isinstance(module, TransformerClauseEncoder):
+                    module.transformer.load_state_dict(pretrained)
             train_network(name, member.to(best_device()), corpus, settings, run.seed, progress, checkpoint)
         elif saved := checkpoint.load():
             member.load_state_dict(saved)
-        else:
-            loss = train_ngrams(member, corpus, settings, run.seed, progress)
+        elif not processes.rank():
+            everything, report = range(len(corpus.train)), partial(progress.report, name)
+            loss = train_ngrams(member, corpus.train, everything, corpus.labels, settings, run.seed, report)
             checkpoint.save(member.state_dict())
             progress.emit(epoch_event(name, 1, loss, member, corpus.valid))
+    return model
 
 
 def _fit(model: Model, corpus: Corpus, progress: Progress) -> dict[str, Any]:
@@ -91,6 +104,7 @@ def _fit(model: Model, corpus: Corpus, progress: Progress) -> dict[str, Any]:
     model.eval().round_members()
     decoder = model.decoder
     fit_months(decoder, corpus.months)
+    decoder.charge_cases.copy_(torch.tensor([corpus.charge_cases[charge] for charge in corpus.labels.charges]))
     documents = [case.document for case in corpus.valid]
     if documents:
         fit_decoder(decoder, [run_member(member, documents)[0] for member in model.members.values()], corpus.valid)
@@ -99,5 +113,5 @@ def _fit(model: Model, corpus: Corpus, progress: Progress) -> dict[str, Any]:
         decoder.article_calibration.threshold.fill_(1)
     progress.report("fitting", 0.5)
     facts = [fact_of(example) for example in corpus.valid_examples]
-    predictions = Predictor(model).predict_documents(facts, documents) if documents else []
+    predictions = Predictor(model).predict_documents(facts, documents)
     return score(zip(corpus.valid_examples, predictions, strict=True))

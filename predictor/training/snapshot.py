@@ -4,7 +4,7 @@ import hashlib
 import json
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from predictor.training.progress import TrainingError
 
 FEWEST_VALID = 50
 MOST_VALID = 10_000
+_LEARNING_SPLITS = ("train", "valid")
 
 
 class Entry(NamedTuple):
@@ -39,8 +40,8 @@ class Snapshot:
         if not isinstance(self.catalog, dict) or Catalog.__required_keys__ - self.catalog.keys():
             raise TrainingError("The snapshot's catalog.json lacks its charges, articles or element classes.")
 
-    def examples(self) -> Iterator[tuple[int, Example]]:
-        """The labelled cases outside the test split, by line."""
+    def examples(self, splits: Collection[str] = _LEARNING_SPLITS) -> Iterator[tuple[int, Example]]:
+        """The labelled cases, by line."""
         with (self.path / "cases.jsonl").open("rb") as lines:
             for number, line in enumerate(lines, 1):
                 try:
@@ -52,7 +53,7 @@ class Snapshot:
                         f"Line {number} of the snapshot's cases.jsonl is not a case: {error}"
                     ) from error
                 labelled = example["charges"] or example["articles"] or example["evidence"]
-                if example["split"] in ("train", "valid") and (labelled or example["months"] is not None):
+                if example["split"] in splits and (labelled or example["months"] is not None):
                     yield number, example
 
     @cached_property
@@ -63,15 +64,17 @@ class Snapshot:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
         return digest.hexdigest()
 
-    def choose(self, settings: DataSettings, seed: int) -> tuple[list[Entry], list[Entry]]:
-        """The cases to train on, and those to fit on."""
-        entries = [
+    def entries(self, splits: Collection[str] = _LEARNING_SPLITS) -> list[Entry]:
+        return [
             Entry(
                 n, e["split"], text_hash(e["text"]), e["source"] == "review", tuple(e["charges"]), tuple(e["articles"])
             )
-            for n, e in self.examples()
+            for n, e in self.examples(splits)
         ]
-        entries = apply_filters(entries, settings)
+
+    def choose(self, settings: DataSettings, seed: int) -> tuple[list[Entry], list[Entry]]:
+        """The cases to train on, and those to fit on."""
+        entries = apply_filters(self.entries(), settings)
         train = [entry for entry in entries if entry.split == "train"]
         valid = [entry for entry in entries if entry.split == "valid"]
         if not any(entry.charges or entry.articles for entry in train):

@@ -12,11 +12,46 @@ from predictor.training.pipeline import Run, train
 
 # charge: article, months, target, intentionality, behavior, and ways to tell the act
 CRIMES = {
-    "盗窃": ("264", 8, "property", "intent", "stealing", ["趁人不备窃得手机一部", "撬开房门窃取现金", "秘密窃走电动车一辆"]),
-    "诈骗": ("266", 30, "property", "intent", "deceiving", ["虚构工程骗取保证金", "谎称能办学籍骗得钱款", "冒充医生骗走药费"]),
-    "故意伤害": ("234", 14, "person", "intent", "beating", ["持木棍殴打对方头部", "挥拳打伤对方鼻梁", "用酒瓶砸伤对方"]),
-    "交通肇事": ("133", 11, "person", "negligence", "driving", ["驾驶货车撞倒行人", "超速行驶撞上护栏", "驾车与摩托车相撞"]),
-    "危险驾驶": ("133-1", 2, "road", "intent", "driving", ["醉酒驾驶小型轿车", "饮酒后驾车被查获", "酒后驾驶摩托车上路"]),
+    "盗窃": (
+        "264",
+        8,
+        "property",
+        "intent",
+        "stealing",
+        ["趁人不备窃得手机一部", "撬开房门窃取现金", "秘密窃走电动车一辆"],
+    ),
+    "诈骗": (
+        "266",
+        30,
+        "property",
+        "intent",
+        "deceiving",
+        ["虚构工程骗取保证金", "谎称能办学籍骗得钱款", "冒充医生骗走药费"],
+    ),
+    "故意伤害": (
+        "234",
+        14,
+        "person",
+        "intent",
+        "beating",
+        ["持木棍殴打对方头部", "挥拳打伤对方鼻梁", "用酒瓶砸伤对方"],
+    ),
+    "交通肇事": (
+        "133",
+        11,
+        "person",
+        "negligence",
+        "driving",
+        ["驾驶货车撞倒行人", "超速行驶撞上护栏", "驾车与摩托车相撞"],
+    ),
+    "危险驾驶": (
+        "133-1",
+        2,
+        "road",
+        "intent",
+        "driving",
+        ["醉酒驾驶小型轿车", "饮酒后驾车被查获", "酒后驾驶摩托车上路"],
+    ),
     "放火": ("114", 40, "property", "intent", "burning", ["泼洒汽油点燃仓库", "用打火机引燃柴堆", "点火焚烧厂房"]),
 }
 TRAINED_CHARGES = ("盗窃", "诈骗", "故意伤害", "交通肇事", "危险驾驶")

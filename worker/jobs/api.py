@@ -14,7 +14,7 @@ from annotation.api.access import user_of
 from predictor.recipes import DEFAULT_RECIPE, RECIPES
 from worker.jobs.services import cancel_job, queue_job
 from worker.models import Job
-from worker.training.services import MAX_EPOCHS, draft_training
+from worker.training.services import MAX_EPOCHS, Mode, draft_training
 
 _STORAGE_KEYS = {"paths", "upload", "snapshot"}
 
@@ -39,6 +39,11 @@ class JobSerializer(serializers.ModelSerializer[Job]):
 
 
 class TrainingSerializer(serializers.Serializer[Any]):
+    mode = serializers.ChoiceField(
+        Mode.choices,
+        default=Mode.FULL,
+        help_text="A quick update teaches the live version; a check finds wrong labels.",
+    )
     recipe = serializers.ChoiceField(list(RECIPES), default=DEFAULT_RECIPE)
     epochs = serializers.IntegerField(min_value=1, max_value=MAX_EPOCHS, allow_null=True, default=None)
     promote = serializers.BooleanField(default=False, help_text="Make the new version live, even if it is worse.")

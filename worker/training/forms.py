@@ -1,7 +1,7 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from predictor.recipes import DEFAULT_RECIPE, RECIPES
+from predictor.recipes import DEFAULT_RECIPE
 from worker.training.services import MAX_EPOCHS
 
 # The other recipes rebuild the papers' experiments, and are for the command line.
@@ -13,11 +13,7 @@ _OFFERED = {
 
 
 class TrainingForm(forms.Form):
-    recipe = forms.ChoiceField(
-        label=_("Recipe"),
-        choices=[(name, _OFFERED[name]) for name in RECIPES if name in _OFFERED],
-        initial=DEFAULT_RECIPE,
-    )
+    recipe = forms.ChoiceField(label=_("Recipe"), choices=list(_OFFERED.items()), initial=DEFAULT_RECIPE)
     epochs = forms.IntegerField(
         label=_("Epochs"),
         min_value=1,

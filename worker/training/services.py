@@ -1,21 +1,54 @@
+from collections.abc import Sequence
+
 from django.core.exceptions import ValidationError
-from django.utils.translation import gettext as _
+from django.db import models, transaction
+from django.utils.translation import gettext_lazy as _
 
 from annotation.accounts.models import User
-from predictor.recipes import RECIPES
-from worker.jobs.services import create_job
-from worker.models import Job, JobKind
+from annotation.predictions.services import live_version
+from predictor.recipes import DEFAULT_RECIPE, chosen_recipe
+from predictor.settings import SettingError
+from worker.jobs.services import create_job, queue_job
+from worker.models import Job, JobKind, JobState
 
 MAX_EPOCHS = 200
+RESUMABLE = (JobState.CANCELLED, JobState.FAILED, JobState.CRASHED)
 
 
-def draft_training(*, recipe: str, epochs: int | None = None, promote: bool = False, author: User | None) -> Job:
-    """With `promote`, the new version goes live whatever the comparison says."""
-    if recipe not in RECIPES:
-        message = _("There is no recipe named “%(name)s”. Choose one of: %(names)s.")
-        raise ValidationError({"recipe": message % {"name": recipe, "names": ", ".join(RECIPES)}})
+class Mode(models.TextChoices):
+    FULL = "full", _("Full run")
+    QUICK = "quick", _("Quick update")
+    CHECK = "check", _("Label check")
+
+
+def draft_training(
+    *,
+    mode: str = Mode.FULL,
+    recipe: str = DEFAULT_RECIPE,
+    epochs: int | None = None,
+    changes: Sequence[str] = (),
+    promote: bool = False,
+    author: User | None,
+) -> Job:
+    """Only a full run has a recipe, epochs and changes. With `promote`, the comparison cannot stop the new version."""
+    if mode != Mode.FULL and (recipe != DEFAULT_RECIPE or epochs or changes):
+        raise ValidationError({"mode": _("Only a full run takes a recipe, epochs or settings.")})
+    if mode == Mode.QUICK and live_version() is None:
+        raise ValidationError({"mode": _("A quick update needs a live model. Start a full run.")})
     if epochs is not None and not 1 <= epochs <= MAX_EPOCHS:
         raise ValidationError({"epochs": _("The number of epochs is between 1 and %(most)d.") % {"most": MAX_EPOCHS}})
-    return create_job(
-        kind=JobKind.TRAIN, parameters={"recipe": recipe, "epochs": epochs, "promote": promote}, author=author
-    )
+    try:
+        chosen_recipe(recipe, epochs, changes)
+    except SettingError as error:
+        raise ValidationError({"recipe": str(error)}) from error
+    full = {"recipe": recipe, "epochs": epochs, "changes": list(changes)} if mode == Mode.FULL else {}
+    return create_job(kind=JobKind.TRAIN, parameters={"mode": mode, **full, "promote": promote}, author=author)
+
+
+@transaction.atomic
+def resume_training(*, job: Job) -> Job:
+    """A stopped run goes on from its last checkpoint."""
+    stopped = Job.objects.filter(pk=job.pk, kind=JobKind.TRAIN, state__in=RESUMABLE)
+    if not stopped.update(state=JobState.DRAFT, cancel_requested=False, error="", losses=0, finished_at=None):
+        raise ValidationError(_("Only a training run that was cancelled or has failed can be resumed."))
+    return queue_job(job)

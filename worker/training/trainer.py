@@ -1,4 +1,4 @@
-"""Runs `python -m predictor train` and relays its events. A crash or a lack of memory there spares the worker."""
+"""Runs `python -m predictor` and relays its events. A crash or a lack of memory there spares the worker."""
 
 import json
 import os
@@ -13,16 +13,29 @@ from pathlib import Path
 from typing import IO, Any
 
 import predictor
-from worker.jobs.attempt import JobError
+from worker.jobs.attempt import Attempt, JobError
+from worker.models import Stage
 
 _NICENESS = 10  # pages stay quick while a laptop trains
 
 
-def trainer_events(arguments: Sequence[str], log_path: Path, check: Callable[[], None]) -> Iterator[dict[str, Any]]:
+def run_predictor(attempt: Attempt, arguments: Sequence[str], scratch: Path, share: float) -> None:
+    """Its progress fills `share` of the job's bar."""
+    for event in _events(arguments, scratch / "stderr.txt", attempt.check):
+        if (kind := event.pop("event")) == "progress":
+            attempt.report(Stage(event["stage"]), event["fraction"] * share)
+        elif kind == "epoch":
+            # A run that resumes may repeat epochs.
+            earlier = attempt.job.result["epochs"]
+            kept = [each for each in earlier if each["member"] != event["member"] or each["epoch"] < event["epoch"]]
+            attempt.save_result(epochs=[*kept, event])
+
+
+def _events(arguments: Sequence[str], log_path: Path, check: Callable[[], None]) -> Iterator[dict[str, Any]]:
     """`check` is called at least twice a second; if it raises, the training process is killed."""
     with log_path.open("wb") as log:
         process = subprocess.Popen(
-            [sys.executable, "-m", "worker.training.tethered", str(os.getpid()), "train", *arguments],
+            [sys.executable, "-m", "worker.training.tethered", str(os.getpid()), *arguments],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=log,

@@ -15,7 +15,7 @@ from predictor.bundle import BundleError
 from worker.jobs.services import queue_job
 from worker.models import ACTIVE, Job, JobKind, JobState
 from worker.training.forms import TrainingForm
-from worker.training.services import draft_training
+from worker.training.services import Mode, draft_training, resume_training
 from worker.training.snapshot import changes_since
 from worker.versions import services
 
@@ -24,11 +24,16 @@ LISTED_JOBS = 8
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def versions(request: UserRequest) -> HttpResponse:
-    form = TrainingForm(request.POST if request.method == "POST" else None)
-    if form.is_bound:
+    mode = request.POST.get("mode", Mode.FULL)
+    form = TrainingForm(request.POST if request.method == "POST" and mode == Mode.FULL else None)
+    if request.method == "POST":
         require_role(request.user, Role.ADMIN)
-    if form.is_valid():
-        return redirect("job", queue_job(draft_training(**form.cleaned_data, author=request.user)).pk)
+    if form.is_valid() or mode in (Mode.QUICK, Mode.CHECK):
+        try:
+            job = draft_training(mode=mode, **(form.cleaned_data if form.is_bound else {}), author=request.user)
+            return redirect("job", queue_job(job).pk)
+        except ValidationError as error:
+            messages.error(request, " ".join(error.messages))
     live = live_version()
     runs = Job.objects.exclude(kind=JobKind.IMPORT).exclude(kind=JobKind.PREDICT, state=JobState.SUCCEEDED)
     newest = runs.order_by("-pk").values("pk")[:LISTED_JOBS]
@@ -65,3 +70,13 @@ def promote(request: UserRequest, id: int) -> HttpResponse:
     message = _("%(version)s is live. The stored cases are being predicted again; no review changes.")
     messages.success(request, message % {"version": version})
     return redirect("models")
+
+
+@role_required(Role.ADMIN)
+@require_POST
+def resume(request: UserRequest, id: int) -> HttpResponse:
+    try:
+        resume_training(job=get_object_or_404(Job, pk=id))
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+    return redirect("job", id)
