@@ -44,11 +44,11 @@ def _check_package(data: bytes) -> None:
                     _check_extent(sheet)
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+def _rows(sheet: CalamineSheet, *, with_merges: bool) -> Iterator[Row]:
     """A cell merged downwards, such as the fact of several defendants, counts in each of its rows."""
     left = sheet.start[1] if sheet.start else 0
     merges: dict[int, list[tuple[int, int]]] = {}
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges or []:
+    for (top, column), (bottom, _) in (with_merges and sheet.merged_cell_ranges) or []:
         merges.setdefault(top, []).append((column - left, bottom))
     carried: dict[int, tuple[int, Any]] = {}
     for index, cells in enumerate(sheet.iter_rows()):
@@ -73,4 +73,4 @@ def sheets(data: bytes) -> Iterator[tuple[str, int, Iterator[Row]]]:
     for name in workbook.sheet_names:
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=not is_ods)
         if sheet.end:
-            yield name, sheet.end[0] + 1, _rows(sheet)
+            yield name, sheet.end[0] + 1, _rows(sheet, with_merges=not is_ods)

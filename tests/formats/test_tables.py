@@ -1,6 +1,7 @@
 import csv
 import datetime
 import io
+import zipfile
 
 import pytest
 import xlsxwriter
@@ -154,3 +155,20 @@ def test_openlaw(read, fact):
 def test_a_row_of_totals_is_not_a_case(read, fact, word):
     case, refusal = read("a.csv", f"事实,刑期\n{fact},8\n{word},8\n")
     assert (case.fact, refusal.line, "not a case" in refusal.cause) == (fact, 3, True)
+
+
+def test_an_opendocument_spreadsheet(read, fact):
+    rows = "".join(
+        "<table:table-row>"
+        + "".join(f'<table:table-cell office:value-type="string"><text:p>{c}</text:p></table:table-cell>' for c in row)
+        + "</table:table-row>"
+        for row in [("事实", "罪名"), (fact, "盗窃罪")]
+    )
+    table = f'<table:table table:name="案件">{rows}</table:table>'
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as package:
+        package.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        package.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        package.writestr("content.xml", f"<office:document-content>{table}</office:document-content>")
+    (case,) = read("a.ods", file.getvalue())
+    assert (case.fact, case.labels.charges) == (fact, ("盗窃",))

@@ -1,9 +1,15 @@
+import os
+import re
+import sys
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.cases.models import Case, CaseState
 from tests.fiction import JUDGMENT, cail_line, fictional_records
 from tests.waiting_jobs import run_waiting_jobs
+from worker.imports.services import draft_path_import
+from worker.jobs.services import queue_job
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -77,3 +83,26 @@ def test_one_click_loads_the_samples(client_for, analyst):
     run_waiting_jobs()
     assert Case.objects.count() >= 30
     assert "Review these cases" in client.get(page).text
+
+
+def test_the_result_says_why_cases_have_no_labels(client_for, analyst):
+    client = client_for(analyst)
+    appeal = JUDGMENT.replace("刑初", "刑终")
+    page = client.post(client.post("/imports/", {"text": appeal})["Location"], {"start": ""})["Location"]
+    run_waiting_jobs()
+    assert re.search(r"<dt>the document is an appeal[^<]*</dt><dd>2</dd>", client.get(page).text)
+
+
+def test_a_table_is_previewed_even_behind_a_judgment(client_for, analyst):
+    client = client_for(analyst)
+    preview = client.post("/imports/", {"files": [upload("a.txt", JUDGMENT), upload("b.csv", TABLE)]})["Location"]
+    assert "Say which column holds the fact" in client.get(preview).text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems take no such name")
+def test_a_file_whose_name_is_in_gbk(tmp_path):
+    path = tmp_path / os.fsdecode("判决书.txt".encode("gbk"))
+    path.write_text(JUDGMENT, encoding="utf-8")
+    queue_job(draft_path_import(paths=[path], split=None))
+    run_waiting_jobs()
+    assert Case.objects.count() == 2

@@ -1,8 +1,10 @@
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import asdict
 from itertools import islice
 
 from django.db import transaction
+from django.db.models import Count
 
 from annotation.cases.importing import Outcome, store_records
 from annotation.cases.models import Batch
@@ -14,6 +16,7 @@ from worker.models import RefusedRecord, Stage
 from worker.versions.predicting import queue_predictions
 
 CHUNK_SIZE = 500
+LISTED_NOTES = 10
 COUNTS = (*Outcome, "refused")
 
 
@@ -34,11 +37,13 @@ def run_import(attempt: Attempt) -> None:
     try:
         while chunk := list(islice(unread, CHUNK_SIZE)):
             records = [each for each in chunk if isinstance(each, CaseRecord)]
-            refused = [_as_row(attempt, each) for each in chunk if isinstance(each, Refusal)]
+            refused = [RefusedRecord(job=job, **asdict(each)) for each in chunk if isinstance(each, Refusal)]
             with transaction.atomic():
                 counts.update(store_records(records=records, batch=batch, split=job.parameters.get("split")))
                 counts["refused"] += len(RefusedRecord.objects.bulk_create(refused))
                 attempt.save_result(**counts)
+        notes = batch.cases.exclude(note="").values("note").annotate(cases=Count("pk")).order_by("-cases", "note")
+        attempt.save_result(notes=list(notes[:LISTED_NOTES]))
     finally:
         queue_predictions(cases=batch.cases.all(), author=job.author)
 
@@ -54,11 +59,3 @@ def _read(attempt: Attempt) -> Iterator[CaseRecord | Refusal]:
             for each in read_path(path, name=name, columns=attempt.job.parameters.get("columns"), on_progress=report):
                 attempt.check()
                 yield each
-
-
-def _as_row(attempt: Attempt, refusal: Refusal) -> RefusedRecord:
-    def storable(text: str) -> str:
-        """A cause may quote the very bytes that no database takes."""
-        return text.replace("\0", "").encode(errors="replace").decode()
-
-    return RefusedRecord(job=attempt.job, file=storable(refusal.file), line=refusal.line, cause=storable(refusal.cause))

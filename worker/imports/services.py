@@ -1,6 +1,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
@@ -15,6 +16,7 @@ from annotation.cases.models import Batch
 from annotation.cases.services import delete_batch
 from annotation.causes import translated
 from annotation.formats import reading
+from annotation.formats.files import printable
 from annotation.formats.limits import MAX_FILE_BYTES, size_in_words
 from annotation.formats.writing import csv_chunks
 from worker.imports.uploads import local_source, store_uploads
@@ -27,7 +29,11 @@ _FILES_TO_TRY = 5
 
 def draft_path_import(*, paths: Sequence[Path], split: str | None) -> Job:
     """For the command line only: no page or endpoint takes a path on the server."""
-    parameters = {"names": [path.resolve().name for path in paths], "paths": [str(path.resolve()) for path in paths]}
+    # A name may be in another encoding than the system's, and a database takes only valid text.
+    parameters = {
+        "names": [printable(path.resolve().name) for path in paths],
+        "paths": [quote(bytes(path.resolve())) for path in paths],
+    }
     return create_job(kind=JobKind.IMPORT, parameters=parameters | {"split": split}, author=None)
 
 
@@ -57,13 +63,13 @@ def preview_upload(*, job: Job, number: int = 0, columns: Mapping[str, str] | No
 
 
 def first_telling_preview(job: Job) -> tuple[int, reading.Preview]:
-    """The first of the leading files that is a table or holds a case, with its number; else the first."""
+    """The first of the leading files that is a table, with its number; else the first that holds a case."""
     previews = []
     for number in range(min(len(job.parameters["names"]), _FILES_TO_TRY)):
         previews.append(found := preview_upload(job=job, number=number))
-        if found.records or found.columns:
+        if found.columns:
             return number, found
-    return 0, previews[0]
+    return max(enumerate(previews), key=lambda numbered: bool(numbered[1].records))
 
 
 @transaction.atomic

@@ -1,10 +1,12 @@
 """Uploaded files wait in the file storage from their preview until their import ends."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote_to_bytes
 
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -28,7 +30,7 @@ def store_uploads(files: Sequence["File[Any]"]) -> str:
 def local_source(job: Job, number: int) -> Iterator[Path]:
     """The job's file of that number, on this machine."""
     if "upload" not in job.parameters:
-        yield Path(job.parameters["paths"][number])
+        yield Path(os.fsdecode(unquote_to_bytes(job.parameters["paths"][number])))
         return
     with scratch_folder() as scratch:
         download_file(f"{job.parameters['upload']}/{number}", scratch / "upload")

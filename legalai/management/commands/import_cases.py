@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import CommandError
 
 from annotation.cases.models import Split
+from annotation.formats.files import printable
 from annotation.formats.records import Refusal
 from legalai.management.base import HomeCommand
 from legalai.management.jobs import run_here
@@ -29,5 +30,7 @@ class Command(HomeCommand):
             self.say(f"Duplicates that gave labels to a case stored without any: {counts['labelled']}.")
         if counts["conflicting"]:
             self.say(f"Duplicates whose labels differ from the stored ones, which stay: {counts['conflicting']}.")
+        for noted in counts.get("notes", []):
+            self.say(f"Added with the note “{printable(noted['note'])}”: {noted['cases']}.")
         if counts["refused"]:
             raise CommandError(f"Records refused: {counts['refused']}. The others are stored.")

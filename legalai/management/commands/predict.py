@@ -38,10 +38,8 @@ class Command(HomeCommand):
             facts = facts_in(text, options["defendant"])
             predictions = chosen_predictor(options["model"]).predict(facts)
         for each in predictions:
-            if as_json:
-                sys.stdout.buffer.write(json_bytes(each) + b"\n")  # UTF-8, whatever the console's code page
-            else:
-                self.stdout.write("\n".join(_describe(each)))
+            # As bytes, since the locale's encoding may have no Chinese.
+            sys.stdout.buffer.write((json_bytes(each) if as_json else "\n".join(_describe(each)).encode()) + b"\n")
         files.fail_if_refused()
 
 
