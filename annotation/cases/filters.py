@@ -81,7 +81,7 @@ class CaseFilter(filters.FilterSet):
     max_confidence = filters.NumberFilter("confidence", "lte", label=_("Confidence to"), min_value=0, max_value=1)
     reviewer = filters.ModelChoiceFilter(label=_("Reviewed by"), queryset=User.objects.order_by("username"))
     assignee = filters.ModelChoiceFilter(label=_("Assigned to"), queryset=User.objects.order_by("username"))
-    batch = filters.ModelChoiceFilter("case__batch", label=_("Import"), queryset=Batch.objects.order_by("-pk"))
+    batch = filters.ModelChoiceFilter("case__batch", label=_("Import batch"), queryset=Batch.objects.order_by("-pk"))
     split = filters.ChoiceFilter("case__split", label=_("Split"), choices=Split.choices)
     conflict = filters.ChoiceFilter(
         label=_("Disagreement"),

@@ -13,6 +13,7 @@ from annotation.overview import figures
 from annotation.predictions.services import live_version
 
 _CHART_DAYS = 14
+_TALLEST_BAR = 90  # percent of the chart's height; the rest holds its number
 
 
 class Queue(NamedTuple):
@@ -37,7 +38,7 @@ def home(request: UserRequest) -> HttpResponse:
         "queues": _queues(request.user, counts),
         "acceptance": figures.acceptance(),
         "agreement": figures.agreement(),
-        "days": [(day, count, max(100 * count // busiest, 2 if count else 0)) for day, count in per_day.items()],
+        "days": [(day, count, 99 - _TALLEST_BAR * count // busiest) for day, count in per_day.items()],
         "today": list(per_day.values())[-1],
         "recent": sum(per_day.values()),
     }

@@ -1,5 +1,6 @@
 """The page where a pasted fact or judgment is predicted. Nothing is stored."""
 
+import logging
 from typing import Any
 
 from django import forms
@@ -19,6 +20,8 @@ from annotation.workbench.marks import find_marks, thresholds
 from annotation.workbench.opinion import opinion, statutes
 from predictor.bundle import BundleError
 from predictor.schema import Fact
+
+logger = logging.getLogger(__name__)
 
 
 class PasteForm(forms.Form):
@@ -42,8 +45,13 @@ def paste_page(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         try:
             results = _results(_records(form.cleaned_data["text"]), form.cleaned_data["defendant"])
-        except (forms.ValidationError, NoLiveModelError, BundleError) as error:
-            form.add_error("text", error if isinstance(error, forms.ValidationError) else translated(error))
+        except forms.ValidationError as error:
+            form.add_error("text", error)
+        except NoLiveModelError as error:
+            form.add_error("text", str(error))
+        except BundleError:
+            logger.exception("The live model cannot be loaded")
+            form.add_error("text", _("The live model could not be loaded. An admin will find the cause in the log."))
     return render(request, "review/paste.html", {"form": form, "results": results, "version": live_version()})
 
 

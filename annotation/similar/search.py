@@ -4,6 +4,7 @@ The pool is bounded, so the cost does not grow with the archive, and there is no
 """
 
 from dataclasses import dataclass
+from itertools import groupby
 
 from django.db.models import Q
 from django.db.models.functions import Left
@@ -45,13 +46,16 @@ def similar_cases(case: Case) -> SimilarCases:
     share = POOL_SIZE // max(len(charges), 1)
     found = [_latest_decided(charge, share + 1) for charge in charges or [None]]
     pool = Case.objects.filter(pk__in={pk for each in found for pk in each[:share]}).exclude(text_key=case.text_key)
-    facts = dict(pool.order_by("-pk").values_list("pk", Left("fact", _COMPARED_CHARACTERS)))
+    rows = list(pool.order_by("-pk").values_list("pk", "text_key", Left("fact", _COMPARED_CHARACTERS)))
+    facts, text_keys = {pk: fact for pk, _, fact in rows}, {pk: key for pk, key, _ in rows}
     scores = dict(zip(facts, similarities(case.fact[:_COMPARED_CHARACTERS], list(facts.values())), strict=True))
-    ranked = sorted((pk for pk in scores if scores[pk] > 0), key=lambda pk: -scores[pk])
+    ranked = sorted((pk for pk in scores if scores[pk] > 0), key=lambda pk: (-scores[pk], text_keys[pk]))
+    # Co-defendants share a text, and must not fill the few places between them.
+    shown = [next(copies) for _, copies in groupby(ranked, text_keys.get)][:SHOWN]
 
     of_first_charge = set(found[0])
     for_terms = [pk for pk in ranked if pk in of_first_charge][:TERMS_FROM] if charges else []
-    loaded = with_labels(Case.objects.defer("document")).in_bulk(ranked[:SHOWN] + for_terms)
+    loaded = with_labels(Case.objects.defer("document")).in_bulk(shown + for_terms)
     neighbours = {
         pk: Neighbour(each, scores[pk], current_labels(each), "review" if each.state.review else "court")
         for pk, each in loaded.items()
@@ -63,7 +67,7 @@ def similar_cases(case: Case) -> SimilarCases:
         charges=charges,
         compared=len(facts),
         exhaustive=all(len(each) <= share for each in found),
-        nearest=[neighbours[pk] for pk in ranked[:SHOWN] if pk in neighbours],
+        nearest=[neighbours[pk] for pk in shown if pk in neighbours],
         term_charge=charges[0] if charges else None,
         terms=sorted(terms, key=lambda months: (months < 0, abs(months))),
     )

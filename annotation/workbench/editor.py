@@ -72,6 +72,7 @@ def page_data(user: User) -> dict[str, Any]:
         "penalties": {
             kind: {"name": str(name), "months": MONTHS_OF_KIND.get(kind)} for kind, name in PENALTY_NAMES.items()
         },
+        "articles": list(load_seed().articles),
         "charges": [
             {
                 "name": charge.name,

@@ -30,14 +30,13 @@ class Contrast:
     loser: SeedCharge
     differences: list[Difference]  # empty where the four elements cannot tell the two apart
     close: bool
+    both_chosen: bool  # two crimes, or a model that cannot decide between them
 
 
 def contrast(prediction: Prediction, catalog: CurrentCatalog) -> Contrast | None:
-    """The likeliest charge against the likeliest that was not chosen."""
-    best, *rest = prediction["charges"]
-    runner_up, probability = next(
-        ((each["label"], each["probability"]) for each in rest if not each["chosen"]), ("", 0)
-    )
+    """The likeliest charge against the next."""
+    best, second, *_ = prediction["charges"]
+    runner_up = second["label"]
     charges = catalog.seed.charges
     if best["label"] not in charges or runner_up not in charges:
         return None
@@ -58,4 +57,5 @@ def contrast(prediction: Prediction, catalog: CurrentCatalog) -> Contrast | None
                 clause=prediction["text"][clause["start"] : clause["end"]] if clause else "",
             )
         )
-    return Contrast(charges[best["label"]], charges[runner_up], differences, close=probability >= _CLOSE)
+    close = second["probability"] >= _CLOSE
+    return Contrast(charges[best["label"]], charges[runner_up], differences, close, second["chosen"])

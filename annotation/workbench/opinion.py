@@ -39,7 +39,8 @@ class Opinion:
     statutory_range: str  # of the likeliest charge
     elements: list[ReadElement]
     contrast: Contrast | None
-    warnings: list[str]
+    warnings: list[str]  # about the whole prediction
+    term_warnings: list[str]
 
 
 def stored_prediction(case: Case) -> Prediction | None:
@@ -64,7 +65,8 @@ def opinion(prediction: Prediction, catalog: CurrentCatalog) -> Opinion:
         statutory_range=range_in_words(penalty) if penalty else "",
         elements=elements,
         contrast=contrast(prediction, catalog),
-        warnings=[_warning(notice) for notice in prediction["warnings"]],
+        warnings=[_warning(each) for each in prediction["warnings"] if not each["code"].startswith("term_")],
+        term_warnings=[_warning(each) for each in prediction["warnings"] if each["code"].startswith("term_")],
     )
 
 

@@ -66,7 +66,7 @@ def term_in_words(labels: Labels) -> str:
 def range_in_words(penalty: PenaltyRange) -> str:
     most = months_in_words(
         DEATH_MONTHS if penalty["death"] else LIFE_MONTHS if penalty["life"] else penalty["max_months"]
-    )
+    ).lower()
     if penalty["min_months"]:
         return _("%(least)s to %(most)s") % {"least": months_in_words(penalty["min_months"]), "most": most}
     return _("at most %(most)s") % {"most": most}

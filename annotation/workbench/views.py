@@ -29,6 +29,8 @@ from predictor.bundle import BundleError
 
 logger = logging.getLogger(__name__)
 
+_FEWEST_FOR_A_SPREAD = 3
+
 
 @require_safe
 def case_page(request: UserRequest, pk: int) -> HttpResponse:
@@ -113,7 +115,7 @@ def law_part(request: UserRequest) -> HttpResponse:
 def similar_part(request: UserRequest, pk: int) -> HttpResponse:
     similar = similar_cases(_case(pk))
     context: dict[str, Any] = {"similar": similar}
-    if terms := similar.terms:
+    if len(terms := similar.terms) >= _FEWEST_FOR_A_SPREAD:
         context["spread"] = {"least": terms[0], "median": terms[(len(terms) - 1) // 2], "most": terms[-1]}
         context["chart"] = term_chart(class_shares(terms), None)
     return render(request, "review/similar.html", context)

@@ -76,6 +76,11 @@ export class Editor {
     return true;
   }
 
+  clearVisible() {
+    const visible = this.#visible();
+    this.change({ evidence: this.labels.evidence.filter((span) => !visible.includes(span)) });
+  }
+
   move(steps) {
     const from = this.#cursor < 0 && steps < 0 ? this.clauses.length : this.#cursor;
     this.goTo(Math.max(0, Math.min(this.clauses.length - 1, from + steps)));

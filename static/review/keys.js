@@ -20,7 +20,7 @@ const KEYS = {
   w: ["mark", "target"],
   e: ["mark", "intentionality"],
   r: ["mark", "behavior"],
-  x: ["mark"],
+  x: ["clear"],
   v: ["nextOnly"],
   escape: ["leaveClause"],
   d: ["judgment"],

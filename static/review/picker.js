@@ -41,14 +41,24 @@ function rank(charge, query) {
   return { score };
 }
 
+/** Every article that begins so, with its charges, if it has any. */
+function numbered(query) {
+  const chargesOf = (article) => page.charges.filter((each) => each.official && each.articles.includes(article));
+  return page.articles
+    .filter((article) => article.startsWith(query))
+    .slice(0, SHOWN)
+    .map((article) => ({ article, name: chargesOf(article).map(({ name }) => name).join("；"), successors: [] }));
+}
+
 function matches(query) {
+  if (request.kind === "article" && /^\d/.test(query)) return numbered(query);
   const order = ({ name }) => request.likely.indexOf(name) + 1 || request.likely.length + 1;
   const found = page.charges
     .map((charge) => ({ ...charge, ...(query ? rank(charge, query) : { score: 0 }) }))
     .filter(({ score }) => score < Infinity)
     .sort((a, b) => a.score - b.score || order(a) - order(b) || b.official - a.official || a.name.length - b.name.length);
   if (request.kind === "charge") return found.slice(0, SHOWN);
-  const articles = found.flatMap((charge) => (charge.article ? [charge] : charge.articles.map((article) => ({ ...charge, article }))));
+  const articles = found.flatMap((charge) => charge.articles.map((article) => ({ ...charge, article })));
   return articles.filter((each, index) => articles.findIndex(({ article }) => article === each.article) === index).slice(0, SHOWN);
 }
 

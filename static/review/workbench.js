@@ -183,6 +183,7 @@ const ACTIONS = {
   clause: (offset) => editor.goToOffset(Number(offset)),
   leaveClause: () => editor.goTo(-1),
   mark: (element) => editor.mark(element) || tell(gettext("First select some text, or go to a clause with J."), "info"),
+  clear: (_, all) => (all ? editor.clearVisible() : ACTIONS.mark()),
   only: (element) => editor.showOnly(element),
   nextOnly: () => editor.showNextOnly(),
 };

@@ -95,7 +95,9 @@ def test_every_page_is_accessible_and_fits(page_for, admin, add_cases, live_mode
     save_review(case=Case.objects.get(pk=cases[0].pk), author=admin, labels=Labels(("放火",)), base_revision=0)
     flag_case(case=cases[1], author=admin, comment="再看看", base_revision=0)
     services.store_statute(texts={"233": "这是虚构的条文。"}, user=admin)
-    ModelVersion.objects.update(scores={"confusions": [{"gold": "抢夺", "predicted": "抢劫", "cases": 2}]})
+    ModelVersion.objects.update(
+        scores=live_model.scores | {"confusions": [{"gold": "抢夺", "predicted": "抢劫", "cases": 2}]}
+    )
     page = page_for(admin, color_scheme=scheme)
     for path in (
         "/",
@@ -107,6 +109,10 @@ def test_every_page_is_accessible_and_fits(page_for, admin, add_cases, live_mode
         "/articles/identical/",
         "/articles/confusions/",
         "/articles/catalog/",
+        f"/cases/{cases[2].pk}/report/",
+        "/predict/",
+        "/models/",
+        f"/models/{live_model.pk}/",
         "/account/",
         "/users/",
         "/audit/",

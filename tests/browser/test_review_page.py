@@ -143,6 +143,16 @@ def test_the_picker_works_with_no_model(page_for, analyst, add_cases, query, cha
     expect(page.locator("#answer-articles")).to_have_text(article)
 
 
+def test_the_article_picker_offers_every_article(page_for, analyst, cases):
+    page = page_for(analyst)
+    page.goto("/queue/")
+    shows(page, cases[0])
+    press(page, "l 2 6")
+    expect(page.locator("#picker-options li", has_text="抢劫")).to_contain_text(["263", "269"])
+    press(page, "Escape l 3 5 6 Shift+Enter")
+    expect(page.locator("#answer-articles")).to_have_text("393, 356")
+
+
 FIND_WORDS = """(words) => {
   const walker = document.createTreeWalker(document.getElementById("fact"), NodeFilter.SHOW_TEXT);
   while (!walker.nextNode().data.includes(words));
@@ -174,6 +184,9 @@ def test_a_mouse_span_after_astral_characters_and_crlf(page_for, analyst, add_ca
     expect(page.locator("#fact .evidence.target")).to_have_text("电缆")
     page.locator('[data-action="only"][data-value="target"]').click()
     expect(page.locator("#fact .evidence")).to_have_text(["电缆"])
+    press(page, "Shift+X")
+    expect(page.locator("#answer-evidence .count")).to_have_text(["Criminal 1", "Behavior 1"])
+    press(page, "u")
     press(page, "Enter")
     expect(page.get_by_text("This queue is done")).to_be_visible()
     marked = {element: fact[start:end] for element, start, end in Review.objects.get().evidence}

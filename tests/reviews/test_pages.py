@@ -58,6 +58,16 @@ def test_the_runner_up_lost_on_the_element_that_differs(bribery):
     assert (found.close, found.differences[0].supports_winner) == (False, False)
 
 
+def test_a_runner_up_that_was_chosen_too_is_not_said_to_have_lost(pages, bribery):
+    stored = bribery.state.prediction
+    stored.result["charges"][1]["chosen"] = True
+    stored.save()
+    page = pages.get(f"/cases/{bribery.pk}/").text
+    assert "It chose both 单位行贿 and 行贿" in page
+    assert "“Organisation” for the first, “Any person” for the second." in page
+    assert "rather than" not in page
+
+
 def test_overlapping_highlights_are_cut_into_runs():
     spans = [Span("behavior", 0, 3), Span("target", 2, 3), Span("behavior", 4, 6)]
     assert [tuple(run) for run in runs("𠮷窃车，卖出。", spans)] == [
@@ -142,7 +152,7 @@ def test_pages_work_when_the_models_files_are_gone(pages, add_cases):
     [case] = add_cases(1)
     ModelVersion.objects.create(status=VersionStatus.LIVE, recipe="ceen", bundle="absent")
     assert "could not be loaded" in pages.get(f"/cases/{case.pk}/").text
-    assert "cannot be read" in pages.post("/predict/", {"text": BRIBERY}).text
+    assert "could not be loaded" in pages.post("/predict/", {"text": BRIBERY}).text
 
 
 def test_pasting_with_no_model_says_what_to_do(pages):

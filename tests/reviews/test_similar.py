@@ -72,3 +72,10 @@ def test_with_no_model_and_no_label_every_charge_is_compared(add_cases, api_for,
     [case] = add_cases([CaseRecord(f"{fraud.fact}另查明无前科。")])
     found = api_for(analyst).get(f"/api/v1/cases/{case.pk}/similar/").json()
     assert (found["nearest"][0]["id"], found["compared"], found["charges"], found["terms"]) == (fraud.pk, 8, [], [])
+
+
+def test_codefendants_take_one_place_but_each_term_counts(add_cases):
+    shared = "被告人在车站扒窃乘客的手机"
+    case, *_ = add_cases([theft(FACT), theft(shared, 3, "赵某"), theft(shared, 9, "钱某"), theft("被告人扒窃", 6)])
+    found = similar_to(case)
+    assert ([each.case.fact for each in found.nearest], found.terms) == ([shared, "被告人扒窃"], [3, 6, 9])
