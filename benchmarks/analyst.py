@@ -150,7 +150,8 @@ def update(arguments: argparse.Namespace) -> None:
         overall = score(unseen)
         print(
             f"{name}: corrections top-1 {own['charge']['top1']:.1%}, exact {own['charge']['accuracy']:.1%}, "
-            f"term {own['term']['accuracy']:.1%}; {len(of_missed):,} test cases of those charges {fmean(of_missed):.1%}; "
+            f"term {own['term']['accuracy']:.1%}; "
+            f"{len(of_missed):,} test cases of those charges {fmean(of_missed):.1%}; "
             f"all test cases {overall['charge']['top1']:.1%}, macro-F1 {overall['charge']['macro_f1']:.1%}, "
             f"term {overall['term']['accuracy']:.1%}"
         )

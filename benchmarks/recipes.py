@@ -55,9 +55,9 @@ def as_filtered(examples: Sequence[Example], model: Model) -> Iterator[Example]:
         single = len(example["charges"]) == len(example["articles"]) == 1
         common = charges.issuperset(example["charges"]) and model.labels.article_index.keys() >= {*example["articles"]}
         by_frequency = filters.min_label_cases or filters.top_articles
-        if (single or not filters.single_label) and (common or not by_frequency):
-            if document.length >= filters.min_words:
-                yield example
+        long_enough = document.length >= filters.min_words
+        if long_enough and (single or not filters.single_label) and (common or not by_frequency):
+            yield example
 
 
 def _training_minutes() -> float:

@@ -51,8 +51,8 @@ class Element(nn.Module):
             states: Tensor = self.lstm(nn.functional.embedding(places.T, clauses), counts)
             return states
         laid_out = nn.functional.embedding(places.T, self.narrow(clauses) + self.hints(hints))
-        states = self.lstm(laid_out, counts)
-        return states + laid_out
+        states = self.lstm(laid_out, counts) + laid_out
+        return states
 
 
 def _hints(document: Document) -> Iterator[tuple[float, ...]]:

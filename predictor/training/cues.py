@@ -80,7 +80,7 @@ class Cues:
         usable = ~np.array(document.procedural)
 
         def matching(pattern: re.Pattern[str]) -> NDArray[np.bool_]:
-            return np.array([bool(pattern.search(text)) for text in texts]) & usable
+            return np.array([bool(ok and pattern.search(text)) for text, ok in zip(texts, usable, strict=True)])
 
         if element == "intentionality":
             return np.where(matching(_STATE_OF_MIND), 1.0, -0.3)

@@ -84,4 +84,4 @@ def _minimise(loss: Callable[[], Tensor], parameters: list[nn.Parameter], prior:
         torch.autograd.backward(value)
         return value.detach()
 
-    optimizer.step(closure)  # type: ignore[no-untyped-call]
+    optimizer.step(closure)

@@ -18,10 +18,12 @@ from predictor.training.linear import common_grams, dense_weights, keep_largest
 from predictor.training.losses import evidence_loss, label_loss
 
 _PASSES = 15
+# Rarity squared: a correction then reaches the cases that share its telling words, and hardly any others.
+_LOCALITY = 2
 _CHARGE_MARGIN = 2.0
-_TERM_MARGIN = 0.15
+_TERM_MARGIN = 0.05
 _AGENT_STEPS = 120
-_AGENT_RATE = 1e-3
+_AGENT_RATE = 6e-3
 _AGENT_BATCH = 8
 
 
@@ -56,6 +58,8 @@ def tune_highlights(model: Model, cases: Sequence[Case], seed: int, report: Call
         loss = evidence_loss(outputs.selection, batch)
         for element, logits in outputs.elements.items():
             loss = loss + label_loss(logits, [case.classes[element] for case in batch], False).mean()
+        for group in optimizer.param_groups:
+            group["lr"] = _AGENT_RATE * (1 - step / steps)
         optimizer.zero_grad()
         torch.autograd.backward(loss)
         optimizer.step()
@@ -75,7 +79,7 @@ def fit_corrections(model: Model, lessons: Sequence[Lesson], seed: int, report: 
         lessons, grams, scores.charge.numpy(), scores.term.numpy(), strict=True
     ):
         goals.append(_Goal(own, charge, slice(TERM_CLASS_COUNT, None), case.charges, _CHARGE_MARGIN, trust))
-        # Terms are noisy, so that learning each by heart would blur the rest: only an analyst's count.
+        # Terms are noisy, and learning every imported one by heart would blur the rest.
         if case.term >= 0 and trust is not Trust.IMPORTED:
             goals.append(_Goal(own, term, slice(TERM_CLASS_COUNT), [case.term], _TERM_MARGIN, trust))
     goals = [goal for goal in goals if goal.allowance > 0]
@@ -129,8 +133,10 @@ def _with_new_grams(model: Model, cases: Sequence[Case]) -> NDArray[np.float32]:
     table = model.corrections
     old_keys, old_weights = table.keys.numpy(), dense_weights(table)
     source = next((m for m in model.members.values() if isinstance(m, Ngrams) and len(old_keys) == 1), table)
-    known = dict(zip(source.keys.tolist(), source.rarity.tolist(), strict=True))
-    found = common_grams((case.document for case in cases), table.longest, 2, model.labels.catalog)
+    rarities = source.rarity if source is table else source.rarity**_LOCALITY
+    known = dict(zip(source.keys.tolist(), rarities.tolist(), strict=True))
+    common = common_grams((case.document for case in cases), table.longest, 2, model.labels.catalog)
+    found = {key: rarity**_LOCALITY for key, rarity in common.items()}
     if len(known) > 1:  # a gram that the table lacks was rare in all that the model has read
         found = dict.fromkeys(found, max(known.values()))
     table.set_grams(found | known)
