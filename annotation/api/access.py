@@ -20,8 +20,8 @@ class HashedTokenAuthentication(TokenAuthentication):
         return token.user, token
 
 
-class HashedTokenScheme(TokenScheme):  # type: ignore[no-untyped-call]
-    target_class = HashedTokenAuthentication
+class HashedTokenScheme(TokenScheme):
+    target_class = "annotation.api.access.HashedTokenAuthentication"
 
 
 class HasRole(BasePermission):

@@ -44,7 +44,7 @@ def labels_from(data: Mapping[str, Any], base: Labels) -> Labels:
     return replace(base, **given)
 
 
-class CaseSerializer(serializers.Serializer[Case]):
+class CaseSerializer(serializers.Serializer[Any]):
     """Load the cases `with_everything`."""
 
     id = serializers.IntegerField()

@@ -23,14 +23,14 @@ class StoredPredictionSerializer(serializers.Serializer[StoredPrediction]):
         return {"version": instance.version_id, **instance.result}
 
 
-class PredictionSchema(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
+class PredictionSchema(OpenApiSerializerExtension):
     target_class = PredictionSerializer
 
     def map_serializer(self, auto_schema: Any, direction: Any) -> Any:
         return resolve_type_hint(Prediction)
 
 
-class StoredPredictionSchema(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
+class StoredPredictionSchema(OpenApiSerializerExtension):
     target_class = StoredPredictionSerializer
 
     def map_serializer(self, auto_schema: Any, direction: Any) -> Any:

@@ -38,7 +38,7 @@ class RevertSerializer(_BasedSerializer):
     revision = serializers.IntegerField(min_value=0, help_text="The revision to return to; 0 is before any review.")
 
 
-class HistoryEntrySerializer(serializers.Serializer[Review]):
+class HistoryEntrySerializer(serializers.Serializer[Any]):
     revision = serializers.IntegerField()
     kind = serializers.ChoiceField(ReviewKind.choices)
     author = serializers.CharField()

@@ -18,7 +18,7 @@ _VERDICT_HINT = re.compile(r"[判裁][-—\d\s]{0,20}+[决定处][-—\d\s]{0,20
 _SENTENCED = re.compile(r"犯[^。]{1,60}罪[^。]{0,10}(?:判处|免|单处)|无罪")
 _OUTCOME = re.compile(
     r"本院认为.{0,300}(?:构成|触犯)[^。]{1,80}罪"
-    rf"|(?:刑法[^。]{{0,300}}判决如下|【(?:{VERDICT_LABELS})】).{{0,200}}(?:{_SENTENCED.pattern})"
+    rf"|(?:[条款项定][，,]?判决如下|【(?:{VERDICT_LABELS})】).{{0,200}}(?:{_SENTENCED.pattern})"
 )
 _TRADITIONAL = re.compile("本院認為|判決如下")
 
