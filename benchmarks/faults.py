@@ -1,6 +1,6 @@
 """The fault matrix: kill -9 each process, or fill the disk, at a seeded moment of each kind of work.
 
-python -m benchmarks.faults ENGINE [--repeat N] [--seed N] [--small-disk FOLDER]
+python -m benchmarks.faults ENGINE [--repeat N] [--seed N] [--without NAME...] [--model FOLDER] [--small-disk FOLDER]
 """
 
 import argparse
@@ -19,11 +19,12 @@ from pathlib import Path
 import psutil
 
 from benchmarks.faults_trial import ACTIVE, LABELLED_CASES, Trial, Work
-from tests.fiction import fictional_records, write_cail
+from tests.fiction import fictional_records
 from tests.product import Deployment, home_on
 from tests.services import Server, wait_until
 
-ACTIVITIES = ("import", "prediction", "promotion", "training")
+QUEUES = {"import": "import", "prediction": "predict", "promotion": "predict", "training": "train"}
+ACTIVITIES = tuple(QUEUES)
 VICTIMS = {"sqlite": ("web", "worker"), "postgresql": ("web", "worker", "redis", "postgres")}
 LARGEST_SMALL_DISK = 4 * 2**30
 FULL_SECONDS = 6
@@ -43,18 +44,12 @@ def matrix(engine: str) -> list[tuple[str, str]]:
     return [*((activity, victim) for activity in ACTIVITIES for victim in VICTIMS[engine]), ("training", "trainer")]
 
 
-def run_faults(engine: str, cells: Sequence[tuple[str, str]], folder: Path, bundle: Path | None, seed: int) -> Report:
-    """Without `bundle`, it trains the first model itself."""
+def run_faults(
+    engine: str, cells: Sequence[tuple[str, str]], folder: Path, model: Path | None, seed: int, **variables: str
+) -> Report:
     report = Report()
-    variables = {"LEGALAI_JOB_SILENCE_SECONDS": "6", "LEGALAI_LOG_LEVEL": "warning"}
-    with home_on(engine, folder / "home", **variables) as (home, servers):
-        home.run("import_cases", write_cail(folder / "cases.jsonl", fictional_records(LABELLED_CASES)))
-        if bundle is None:
-            home.run("train", "--epochs", "1")
-            bundle = next((home.folder / "files" / "bundles").iterdir())
-        else:
-            home.run("import_model", bundle)
-        home.run("import_model", bundle, "--promote")
+    with home_on(engine, folder / "home", LEGALAI_LOG_LEVEL="warning", **variables) as (home, servers):
+        home.run("import_model", home.furnish(LABELLED_CASES, model))  # a second version, to promote
         with home.serving() as deployment, _with_log(deployment):
             trial = Trial(deployment, random.Random(seed))
             with trial.reviewing():
@@ -81,20 +76,20 @@ def _with_log(deployment: Deployment) -> Iterator[None]:
 
 def _round(trial: Trial, servers: dict[str, Server], activity: str, victim: str, report: Report) -> bool:
     """False if the work ended before the fault could strike, which then does not count."""
-    home, moment = trial.home, trial.rng.random()
+    # A quarter strike at 0, since the first step often takes longest and reports no progress.
+    home, moment = trial.home, max(0, trial.rng.uniform(-1 / 3, 1))
     last_job = home.query("SELECT max(id) FROM worker_job")[0][0]
+    targets = _targets(trial, servers, victim, QUEUES[activity])  # now, since finding them takes a while
     work: Work = getattr(trial, f"start_{activity}")()
 
     def is_time() -> bool:
         return (work.progress() >= moment and work.is_running()) or not (work.is_running() or home.count(ACTIVE))
 
-    # A first step often takes longest, and reports no progress.
-    if trial.rng.random() < 0.25:
-        moment = 0
     wait_until(is_time, "the moment", pause=0.2 if activity == "training" else 0.02)
     if activity != "promotion":
         time.sleep(trial.rng.random() * 0.05)
-    targets = _targets(trial, servers, victim, work.queue)
+    if victim in ("trainer", "postgres") or not targets:  # their processes come and go
+        targets = _targets(trial, servers, victim, QUEUES[activity])
     struck = work.is_running() and (victim == "disk" or bool(targets))
     if struck and victim == "disk":
         with _full_disk(home.folder.parent):
@@ -160,6 +155,8 @@ def main() -> int:
     parser.add_argument("engine", choices=list(VICTIMS))
     parser.add_argument("--repeat", type=int, default=4, help="how often each fault strikes each kind of work")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--without", nargs="+", default=[], choices=[*ACTIVITIES, *VICTIMS["postgresql"], "trainer"])
+    parser.add_argument("--model", type=Path, help="the first live model; by default it trains one")
     parser.add_argument("--small-disk", type=Path, help="fill this file system, of at most 4 GiB, and kill nothing")
     options = parser.parse_args()
     cells = matrix(options.engine)
@@ -168,8 +165,9 @@ def main() -> int:
             parser.error("--small-disk is filled to its last byte, so it must be a mount point of at most 4 GiB.")
         cells = [(activity, "disk") for activity in ACTIVITIES]
         tempfile.tempdir = str(options.small_disk)  # PostgreSQL's data too
+    cells = [cell for cell in cells if set(cell).isdisjoint(options.without)]
     with tempfile.TemporaryDirectory() as folder:
-        report = run_faults(options.engine, cells * options.repeat, Path(folder), None, options.seed)
+        report = run_faults(options.engine, cells * options.repeat, Path(folder), options.model, options.seed)
     print(f"{report.faults.total()} faults: {dict(report.faults)}")
     print(f"{report.reviews} reviews acknowledged, {report.lost} lost; {report.duplicated} rows duplicated")
     print(*(f"{count} jobs failed: {cause}" for cause, count in report.failed_jobs.items()), *report.problems, sep="\n")

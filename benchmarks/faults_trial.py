@@ -25,7 +25,6 @@ ACTIVE = "worker_job WHERE state IN ('queued', 'running')"
 
 @dataclass
 class Work:
-    queue: str
     progress: Callable[[], float]  # from 0 to 1, where 1 is the start of its last step
     is_running: Callable[[], bool]
     check: Callable[[], Iterator[str]]  # gives what is wrong, once all jobs have ended
@@ -89,13 +88,13 @@ class Trial:
                 yield f"the import's rows differ from its counts, {counts}"
 
         last_chunk = expected["refused"] * 3 // 4
-        return Work("import", lambda: self.home.count(refused) / last_chunk, self._runs("import"), check)
+        return Work(lambda: self.home.count(refused) / last_chunk, self._runs("import"), check)
 
     def start_prediction(self) -> Work:
         self._upload("".join(map(cail_line, fictional_records(CASES_TO_PREDICT, next(self.seeds)))))
         predicted = f"annotation_storedprediction WHERE case_id > {LABELLED_CASES}"
         last_chunk = CASES_TO_PREDICT * 2 // 3
-        return Work("predict", lambda: self.home.count(predicted) / last_chunk, self._runs("predict"), lambda: iter(()))
+        return Work(lambda: self.home.count(predicted) / last_chunk, self._runs("predict"), lambda: iter(()))
 
     def start_training(self) -> Work:
         before, live = self.home.count("annotation_modelversion"), self._live()
@@ -110,7 +109,7 @@ class Trial:
                 yield f"after a run that {ended['state']}, {self._live()} is live"
 
         progress = f"SELECT progress / 0.9 FROM worker_job WHERE id = {job['id']}"
-        return Work("train", lambda: self.home.query(progress)[0][0], self._runs("train"), check)
+        return Work(lambda: self.home.query(progress)[0][0], self._runs("train"), check)
 
     def start_promotion(self) -> Work:
         others = self.home.query("SELECT id FROM annotation_modelversion WHERE status != 'live' ORDER BY id")
@@ -133,7 +132,7 @@ class Trial:
 
         started, request = time.monotonic(), threading.Thread(target=promote)
         request.start()
-        return Work("predict", progress, lambda: request.is_alive() or bool(self.home.count(ACTIVE)), check)
+        return Work(progress, lambda: request.is_alive() or bool(self.home.count(ACTIVE)), check)
 
     def settle(self) -> None:
         wait_until(lambda: not self.home.count(ACTIVE), "every job to end", seconds=300, pause=0.3)

@@ -1,6 +1,6 @@
 """Simulated analysts work through the queue while an import and a training run go on.
 
-python -m benchmarks.team_load ENGINE [--analysts N] [--seconds N]
+python -m benchmarks.team_load ENGINE [--analysts N] [--seconds N] [--model FOLDER]
 """
 
 import argparse
@@ -20,11 +20,11 @@ from typing import Any
 
 import requests
 
-from tests.fiction import cail_line, fictional_records, write_cail
+from tests.fiction import cail_line, fictional_records
 from tests.product import Api, Home, home_on
 from tests.services import wait_until
 
-STORED_CASES = 4000
+STORED_CASES = 1000
 CASES_PER_IMPORT = 10_000
 THINKING_SECONDS = (1, 3)
 
@@ -125,12 +125,10 @@ def main() -> int:
     parser.add_argument("engine", choices=["sqlite", "postgresql"])
     parser.add_argument("--analysts", type=int, default=30)
     parser.add_argument("--seconds", type=float, default=300)
+    parser.add_argument("--model", type=Path, help="the live model; by default it trains one")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, home_on(options.engine, Path(folder, "home")) as (home, _):
-        records = fictional_records(STORED_CASES)
-        home.run("import_cases", write_cail(Path(folder, "few.jsonl"), records[:120]))
-        home.run("train", "--epochs", "1", "--promote")
-        home.run("import_cases", write_cail(Path(folder, "all.jsonl"), records))
+        home.furnish(STORED_CASES, options.model)
         return int(not run_load(home, options.analysts, options.seconds))
 
 

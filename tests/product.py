@@ -13,6 +13,7 @@ import psutil
 import psycopg
 import requests
 
+from tests.fiction import fictional_records, write_cail
 from tests.services import Postgres, Redis, free_port, wait_until
 
 CHECKOUT = Path(__file__).parents[1]
@@ -35,6 +36,12 @@ class Home:
         assert done.returncode == status, done.stderr
         assert "Traceback" not in done.stderr
         return done
+
+    def furnish(self, cases, model=None):
+        """Imports fictional cases and makes `model` live, or else one trained on them. Gives its folder."""
+        self.run("import_cases", write_cail(self.folder / "fiction.jsonl", fictional_records(cases)))
+        self.run(*(["import_model", model] if model else ["train", "--epochs", "1"]), "--promote")
+        return model or next((self.folder / "files" / "bundles").iterdir())
 
     def token(self, name, role):
         return self.run("add_user", name, "--role", role, "--token").stdout.strip()

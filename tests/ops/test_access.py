@@ -10,19 +10,21 @@ from django.urls import URLResolver
 
 from annotation.accounts.models import Role
 from annotation.accounts.services import create_token
+from annotation.api.errors import no_such_endpoint
 from legalai.urls import urlpatterns
 from worker.imports.services import draft_upload
 
 ANYBODY, ANALYST, REVIEWER, ADMIN = range(4)
+UNKNOWN = "api/v1/unknown/"  # stands for the one regular expression, which only says "not found"
 
 # The least role that may (read, write), and its routes without their converters. Jobs are somebody else's.
 RULES = {
-    (ANYBODY, ANYBODY): "healthz catalog.js language/ login/ set-password/<uidb64>/<token>/",
+    (ANYBODY, ANYBODY): f"healthz catalog.js language/ login/ set-password/<uidb64>/<token>/ {UNKNOWN}",
     (ANALYST, ANALYST): """
-        / logout/ account/ account/tokens/<pk>/revoke/ api/schema/ api/docs/ predict/ queue/
+        / logout/ account/ account/tokens/<pk>/revoke/ api/schema/ api/docs/ predict/ queue/ queue/progress/
         articles/ articles/<number>/ articles/compare/ articles/identical/ articles/confusions/
         articles/classes/<element>/ articles/classes/<element>/merge/ articles/catalog/export/
-        cases/ cases/accept/ cases/export/ cases/<pk>/ cases/<pk>/similar/ cases/<pk>/report/
+        cases/ cases/law/ cases/accept/ cases/export/ cases/<pk>/ cases/<pk>/similar/ cases/<pk>/report/
         imports/ imports/samples/ imports/<id>/refused/ jobs/<id>/ models/<id>/
         api/v1/tokens/ api/v1/tokens/<pk>/ api/v1/predict/ api/v1/predict/batch/ api/v1/queue/next/
         api/v1/articles/ api/v1/articles/<number>/ api/v1/articles/<number>/edits/ api/v1/charges/
@@ -30,7 +32,7 @@ RULES = {
         api/v1/cases/ api/v1/cases/export/ api/v1/cases/accept/ api/v1/cases/<pk>/reviews/ api/v1/cases/<pk>/flag/
         api/v1/cases/<pk>/revert/ api/v1/cases/<pk>/skip/ api/v1/cases/<pk>/claim/ api/v1/cases/<pk>/similar/
         api/v1/imports/ api/v1/imports/samples/ api/v1/imports/<id>/refused/ api/v1/jobs/<id>/
-        api/v1/models/ api/v1/models/<id>/
+        api/v1/models/ api/v1/models/<id>/ api/v1/overview/
     """,
     (REVIEWER, REVIEWER): "cases/assign/ api/v1/cases/assign/",
     (ANALYST, ADMIN): """
@@ -39,7 +41,8 @@ RULES = {
     """,
     (ADMIN, ADMIN): """
         metrics audit/ users/ users/policy/ users/<pk>/ users/<pk>/password-link/ cases/delete/
-        imports/<id>/preview/ imports/<id>/undo/ jobs/<id>/cancel/ models/<id>/promote/
+        imports/<id>/preview/ imports/<id>/undo/ jobs/<id>/cancel/ jobs/<id>/resume/ models/<id>/promote/
+        api/v1/jobs/<id>/resume/
         api/v1/audit/ api/v1/users/<pk>/password-link/ api/v1/cases/delete/ api/v1/jobs/<id>/cancel/
         api/v1/imports/<id>/preview/ api/v1/imports/<id>/start/ api/v1/imports/<id>/undo/ api/v1/models/<id>/promote/
     """,
@@ -55,6 +58,8 @@ def endpoints(patterns=urlpatterns, prefix=""):
             yield from endpoints(pattern.url_patterns, route)
         elif api_view := getattr(pattern.callback, "cls", None):
             yield route, [name for name in ("get", "post", "put", "patch", "delete") if hasattr(api_view, name)]
+        elif pattern.callback is no_such_endpoint:
+            yield UNKNOWN, ["get"]
         else:
             yield route or "/", ["get", "post"]
 

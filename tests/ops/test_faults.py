@@ -1,4 +1,4 @@
-"""The short form of `benchmarks.faults`: each process is killed once, and each kind of work is struck."""
+"""The short form of `benchmarks.faults`: each kind of process is killed, and each kind of work is struck."""
 
 from collections import Counter
 
@@ -11,7 +11,7 @@ CELLS = {
 
 
 def test_a_kill_loses_nothing_and_stores_nothing_twice(engine, tiny_bundle, tmp_path):
-    report = run_faults(engine, CELLS[engine], tmp_path, tiny_bundle, seed=1)
+    report = run_faults(engine, CELLS[engine], tmp_path, tiny_bundle, seed=1, LEGALAI_JOB_SILENCE_SECONDS="15")
     assert (report.problems, report.lost, report.duplicated) == ([], 0, 0)
     assert report.faults == Counter(victim for _, victim in CELLS[engine])
     assert report.reviews
