@@ -5,7 +5,10 @@ import shutil
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.db import connections
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE_MS = 20_000  # a busy machine is slow, not wrong
+expect.set_options(timeout=PATIENCE_MS)
 
 QUIET = [
     "--disable-background-networking",
@@ -45,7 +48,7 @@ def page_for(browser, live_server, transactional_db, client_for, expected_errors
         defaults = {"locale": "en", "viewport": {"width": 1280, "height": 800}}
         context = browser.new_context(base_url=live_server.url, **(defaults | options))
         contexts.append(context)
-        context.set_default_timeout(20_000)
+        context.set_default_timeout(PATIENCE_MS)
         context.on(
             "console",
             lambda message: message.type == "error" and errors.append(f"{message.text} {message.location['url']}"),
