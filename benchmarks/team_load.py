@@ -4,7 +4,6 @@ python -m benchmarks.team_load ENGINE [--analysts N] [--seconds N] [--model FOLD
 """
 
 import argparse
-import itertools
 import json
 import random
 import statistics
@@ -71,20 +70,15 @@ def review_until(stop: threading.Event, api: Api, user: int, tally: Tally) -> No
             stop.wait(1)
 
 
-def keep_busy(home: Home, admin: Api, seconds: float) -> Counter[str]:
-    """Keeps an import and a training run going. Gives the number of looks, and of those that saw each running."""
-    looks: Counter[str] = Counter()
-    seeds, deadline = itertools.count(1), time.monotonic() + seconds
-    while time.monotonic() < deadline:
-        jobs = home.query("SELECT kind, state FROM worker_job WHERE state IN ('queued', 'running')")
-        looks.update(["all", *{kind for kind, state in jobs if state == "running"}])
-        kinds = [kind for kind, _ in jobs]
-        if kinds.count("import") < 2:
-            admin.upload("".join(map(cail_line, fictional_records(CASES_PER_IMPORT, next(seeds)))))
-        if "train" not in kinds:
-            admin.post("jobs/", recipe="fusion", epochs=100)
-        time.sleep(1)
-    return looks
+def top_up(home: Home, admin: Api) -> set[str]:
+    """Keeps a training run going, and an import with another behind it. Gives the kinds of job that are running."""
+    jobs = home.query("SELECT kind, state FROM worker_job WHERE state IN ('queued', 'running')")
+    kinds = [kind for kind, _ in jobs]
+    if "train" not in kinds:
+        admin.post("jobs/", recipe="fusion", epochs=100)
+    for _ in range(kinds.count("import"), 2):
+        admin.upload("".join(map(cail_line, fictional_records(CASES_PER_IMPORT, seed=home.count("worker_job")))))
+    return {kind for kind, state in jobs if state == "running"}
 
 
 def run_load(home: Home, analysts: int, seconds: float) -> bool:
@@ -92,15 +86,16 @@ def run_load(home: Home, analysts: int, seconds: float) -> bool:
     accounts = home.run("shell", "--verbosity", "0", "--command", _ADD_ANALYSTS.format(count=analysts)).stdout
     with home.serving() as deployment, ThreadPoolExecutor(analysts) as pool:
         admin = deployment.api(admin_token)
-        training = admin.post("jobs/", recipe="fusion", epochs=100)
-        wait_until(lambda: admin.get(f"jobs/{training['id']}/")["state"] != "queued", "training to start")
-        working = []
+        wait_until(lambda: top_up(home, admin) >= {"import", "train"}, "the jobs to start", pause=0.5)
+        working, looks = [], []
         try:
             for user, token, session in map(json.loads, accounts.splitlines()):
                 api = deployment.api(token)
                 api.session.cookies["legalai_session"] = session
                 working.append(pool.submit(review_until, stop, api, user, tally))
-            looks = keep_busy(home, admin, seconds)
+            deadline = time.monotonic() + seconds
+            while not stop.wait(1) and time.monotonic() < deadline:
+                looks.append(top_up(home, admin))
         finally:
             stop.set()
         for each in working:
@@ -112,7 +107,7 @@ def run_load(home: Home, analysts: int, seconds: float) -> bool:
     print(f"{len(tally.saved)} saves, {len(lost)} lost, {twice} cases handed out twice, {len(tally.errors)} errors")
     print(f"{home.count('annotation_case') - STORED_CASES} cases imported meanwhile")
     for kind in ("import", "train", "predict"):
-        print(f"{kind}: running {looks[kind] / looks['all']:.0%} of the time")
+        print(f"{kind}: running {statistics.mean(kind in running for running in looks):.0%} of the time")
     for step, times in tally.seconds.items():
         median, p95 = statistics.median(times), statistics.quantiles(times, n=20)[-1]
         print(f"{step}: median {median:.2f} s, 95% within {p95:.2f} s, slowest {max(times):.2f} s")

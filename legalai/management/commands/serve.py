@@ -44,6 +44,8 @@ class Command(HomeCommand):
                 port=port,
                 threads=8,
                 connection_limit=500,
+                # Each read waits its turn behind the busy threads, so small ones make an upload crawl.
+                recv_bytes=2**20,
                 max_request_body_size=MAX_FILE_BYTES,
                 url_scheme="https" if settings.BEHIND_HTTPS_PROXY else "http",
                 trusted_proxy=settings.PROXY_ADDRESS,
