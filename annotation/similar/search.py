@@ -44,7 +44,7 @@ def similar_cases(case: Case) -> SimilarCases:
     """Load `case` `with_everything`. Unsettled cases and copies of its own text are never compared."""
     charges = _plausible_charges(case)
     share = POOL_SIZE // max(len(charges), 1)
-    found = [_latest_decided(charge, share + 1) for charge in charges or [None]]
+    found = [_latest_decided(charge, share + 1) for charge in charges] or [_latest_decided(None, share + 1)]
     pool = Case.objects.filter(pk__in={pk for each in found for pk in each[:share]}).exclude(text_key=case.text_key)
     rows = list(pool.order_by("-pk").values_list("pk", "text_key", Left("fact", _COMPARED_CHARACTERS)))
     facts, text_keys = {pk: fact for pk, _, fact in rows}, {pk: key for pk, key, _ in rows}

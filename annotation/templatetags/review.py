@@ -1,9 +1,9 @@
 """Filters for showing labels."""
 
 from django import template
-from django.utils.translation import get_language
 
 from annotation.formats.records import Labels
+from annotation.law.catalog import in_interface_language
 from annotation.law.models import Element
 from annotation.law.seed import SeedCharge, load_seed
 from annotation.workbench import marks, terms
@@ -23,7 +23,7 @@ def catalog_charge(name: str) -> SeedCharge | None:
 def english_name(name: str) -> str:
     """Empty in the Chinese interface, which needs no gloss."""
     charge = load_seed().charges.get(name)
-    return charge.name_en if charge and not get_language().startswith("zh") else ""
+    return in_interface_language("", charge.name_en) if charge else ""
 
 
 @register.filter

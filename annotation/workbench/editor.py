@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from django.urls import reverse
-from django.utils.translation import get_language
 
 from annotation.accounts.models import User
 from annotation.cases.labels import court_labels, predicted_labels, proposed_labels
@@ -13,6 +12,7 @@ from annotation.cases.models import Case
 from annotation.cases.serializers import LabelsSerializer
 from annotation.formats.labels import MONTHS_OF_KIND
 from annotation.formats.records import Labels
+from annotation.law.catalog import in_interface_language
 from annotation.law.models import Element
 from annotation.law.seed import load_seed
 from annotation.reviews.history import Standing, own_first_review
@@ -61,7 +61,6 @@ def case_data(case: Case, now: Standing, user: User, marks: Sequence[Mark], revi
 
 def page_data(user: User) -> dict[str, Any]:
     """The part that stays while she moves from case to case."""
-    english = not get_language().startswith("zh")
     return {
         "user": user.pk,
         "queueUrl": reverse("queue"),
@@ -76,7 +75,7 @@ def page_data(user: User) -> dict[str, Any]:
         "charges": [
             {
                 "name": charge.name,
-                "english": charge.name_en if english else "",
+                "english": in_interface_language("", charge.name_en),
                 "initials": charge.initials,
                 "articles": charge.articles,
                 "official": charge.status == "official",

@@ -41,8 +41,8 @@ def test_each_cause_finds_its_own_translation(chinese):
         ("the fine must be text or a number, not “the fine”", "罚金须为文字或数字，不能是“the fine”"),
         ("unknown charge “{0}”", "未知的罪名“{0}”"),
         (
-            "10:02:03 Snapshot: 1,200 training and 9 validation cases.\nOdd\n",
-            "10:02:03 快照：训练案件 1,200 件，验证案件 9 件。\nOdd\n",
+            "10:02:03 the PDF has more than 2,000 pages\nOdd\n",
+            "10:02:03 PDF 超过 2,000 页\nOdd\n",
         ),
     ],
 )
