@@ -1,5 +1,7 @@
 """What a pasted text asks to have predicted."""
 
+from dataclasses import replace
+
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
@@ -11,11 +13,15 @@ from predictor.text.scope import out_of_scope
 
 
 def facts_in(text: str, defendant: str | None = None) -> list[Fact]:
-    """One fact, or for a whole judgment one per defendant, unless `defendant` picks one."""
+    return [Fact(record.fact, record.defendant) for record in records_in(text, defendant)]
+
+
+def records_in(text: str, defendant: str | None = None) -> list[CaseRecord]:
+    """One case, or for a whole judgment one per defendant, unless `defendant` picks one."""
     found = read_text(text)
     records = [each for each in found if isinstance(each, CaseRecord)]
     if not records and text.strip() and len(text) <= MAX_FACT_LENGTH and out_of_scope(text):
-        return [Fact(text, defendant or None)]  # a civil judgment, say: its prediction carries the warning
+        return [CaseRecord(text, defendant or None)]  # a civil judgment, say: its prediction carries the warning
     if not records:
         raise ValidationError({"text": [translated(each.cause) for each in found if isinstance(each, Refusal)]})
     named = [record.defendant for record in records if record.defendant]
@@ -23,5 +29,5 @@ def facts_in(text: str, defendant: str | None = None) -> list[Fact]:
         message = _("This judgment's defendants are %(names)s.") % {"names": "、".join(named)}
         raise ValidationError({"defendant": message})
     if defendant:
-        records = [record for record in records if record.defendant in (defendant, None)]
-    return [Fact(record.fact, record.defendant or defendant or None) for record in records]
+        return [replace(record, defendant=defendant) for record in records if record.defendant in (defendant, None)]
+    return records

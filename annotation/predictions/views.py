@@ -9,11 +9,10 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods
 
-from annotation.causes import translated
 from annotation.formats.limits import MAX_DOCUMENT_LENGTH
-from annotation.formats.reading import read_text
 from annotation.formats.records import CaseRecord, Labels
 from annotation.law.catalog import CurrentCatalog
+from annotation.predictions.facts import records_in
 from annotation.predictions.services import NoLiveModelError, live_predictor, live_version
 from annotation.workbench.highlights import predicted_spans, runs
 from annotation.workbench.marks import find_marks, thresholds
@@ -44,9 +43,9 @@ def paste_page(request: HttpRequest) -> HttpResponse:
     results = []
     if form.is_valid():
         try:
-            results = _results(_records(form.cleaned_data["text"]), form.cleaned_data["defendant"])
+            results = _results(records_in(**form.cleaned_data))
         except forms.ValidationError as error:
-            form.add_error("text", error)
+            form.add_error(None, error)
         except NoLiveModelError as error:
             form.add_error("text", str(error))
         except BundleError:
@@ -55,17 +54,7 @@ def paste_page(request: HttpRequest) -> HttpResponse:
     return render(request, "review/paste.html", {"form": form, "results": results, "version": live_version()})
 
 
-def _records(text: str) -> list[CaseRecord]:
-    read = read_text(text)
-    if causes := [translated(each.cause) for each in read if not isinstance(each, CaseRecord)]:
-        raise forms.ValidationError(causes)
-    return [each for each in read if isinstance(each, CaseRecord)]
-
-
-def _results(records: list[CaseRecord], defendant: str) -> list[dict[str, Any]]:
-    if defendant:
-        named = [record for record in records if record.defendant == defendant]
-        records = named or [CaseRecord(records[0].fact, defendant)]
+def _results(records: list[CaseRecord]) -> list[dict[str, Any]]:
     catalog = CurrentCatalog()
     predictions = live_predictor().predict([Fact(record.fact, record.defendant) for record in records])
     return [

@@ -176,6 +176,15 @@ def test_a_pasted_judgment_gives_one_result_per_defendant_and_stores_nothing(pag
     assert not Case.objects.exists()
 
 
+def test_the_paste_page_takes_and_refuses_what_the_api_does(pages, live_model):
+    civil = "云溪县人民法院\n民事判决书\n原告赵某诉被告钱某借贷纠纷一案。本院认为，借款属实。判决如下：被告还款。"
+    [result] = pages.post("/predict/", {"text": civil}).context["results"]
+    assert result["record"].fact == civil
+    assert result["opinion"].warnings
+    stranger = pages.post("/predict/", {"text": JUDGMENT, "defendant": "孙某"})
+    assert "赵某、钱某" in stranger.context["form"].errors["defendant"][0]
+
+
 def test_the_suspect_queue_goes_by_doubt_and_says_why(pages, analyst, add_cases):
     labels = [Labels(("盗窃",), ("246",)), *[Labels(("盗窃",), ("264",))] * 3]
     miscited, slight, strong, _sound = add_cases(
