@@ -21,10 +21,10 @@ from annotation.accounts.models import Role, User
 from annotation.api.access import user_of
 from annotation.api.overview import overview
 from annotation.cases import services
-from annotation.cases.filters import CaseFilter, select_cases
-from annotation.cases.labels import with_everything
+from annotation.cases.filters import CaseFilter, select_cases, valid_filter
+from annotation.cases.labels import case_or_404, with_everything
 from annotation.cases.models import Case, CaseState
-from annotation.cases.serializers import CaseDetailSerializer, CaseSerializer
+from annotation.cases.serializers import CASE, CASE_DETAIL, CaseDetailSerializer, CaseSerializer
 from annotation.formats.writing import EXPORT_FORMATS
 from annotation.reviews.services import accept_cases
 
@@ -60,13 +60,9 @@ class SelectionView(GenericAPIView[CaseState]):
 class CaseList(SelectionView):
     @extend_schema(operation_id="cases_list", responses=CaseSerializer(many=True))
     def get(self, request: Request) -> Response:
-        selection = self.selection()
-        ordered = selection if selection.ordered else selection.order_by("pk")
-        case_ids = [state.pk for state in self.paginate_queryset(ordered.only("pk")) or []]
+        case_ids: Any = self.paginate_queryset(valid_filter(request.query_params).ordered_ids())
         cases = with_everything(Case.objects.defer("document")).in_bulk(case_ids)
-        return self.get_paginated_response(
-            CaseSerializer([cases[pk] for pk in case_ids if pk in cases], many=True).data
-        )
+        return self.get_paginated_response([CASE.to_representation(cases[pk]) for pk in case_ids if pk in cases])
 
 
 class CaseDetail(APIView):
@@ -74,7 +70,7 @@ class CaseDetail(APIView):
 
     @extend_schema(responses=CaseDetailSerializer)
     def get(self, request: Request, id: int) -> Response:
-        return Response(CaseDetailSerializer(get_object_or_404(with_everything(Case.objects.all()), pk=id)).data)
+        return Response(CASE_DETAIL.to_representation(case_or_404(id)))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: int) -> Response:

@@ -1,11 +1,12 @@
 """The one set of filters behind the case list, the queue, bulk actions, exports and the API."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import django_filters as filters
 from django import forms
 from django.core.exceptions import ValidationError
+from django.core.validators import EMPTY_VALUES
 from django.db.models import F, QuerySet
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
@@ -74,7 +75,7 @@ class CaseFilter(filters.FilterSet):
     q = filters.CharFilter(label=_("Search"), method="search_facts", max_length=200)
     charge = _LabelFilter(label=_("Charge"), parse=parse_charges)
     article = _LabelFilter(label=_("Article"), parse=parse_articles)
-    predicted_charge = filters.CharFilter("prediction__charge", label=_("Predicted charge"), max_length=100)
+    predicted_charge = filters.CharFilter(label=_("Predicted charge"), max_length=100)
     term = filters.ChoiceFilter("term_class", label=_("Term"), choices=TERM_CLASSES)
     status = filters.ChoiceFilter(label=_("Status"), choices=Status.choices)
     min_confidence = filters.NumberFilter("confidence", "gte", label=_("Confidence from"), min_value=0, max_value=1)
@@ -96,6 +97,18 @@ class CaseFilter(filters.FilterSet):
         label=_("Order"), method="in_order", choices=[(key, label) for key, (label, _order) in _ORDERS.items()]
     )
 
+    def __init__(self, *args: Any, only: Collection[str] | None = None, **options: Any) -> None:
+        if only is not None:
+            self.base_filters = {name: each for name, each in type(self).base_filters.items() if name in only}
+        super().__init__(*args, **options)
+
+    def ordered_ids(self) -> Any:
+        """What a paginator needs of a valid filter: the ids, to count and to slice."""
+        used = {name: value for name, value in self.form.cleaned_data.items() if value not in EMPTY_VALUES}
+        if used.keys() == {"q"}:
+            return search.Matches(used["q"])
+        return (self.qs if self.qs.ordered else self.qs.order_by("pk")).values_list("pk", flat=True)
+
     def search_facts(self, states: States, name: str, query: str) -> States:
         return states.filter(search.containing(query))
 
@@ -108,10 +121,15 @@ class CaseFilter(filters.FilterSet):
         return states.order_by(*_ORDERS[key][1])
 
 
-def select_cases(parameters: QueryDict) -> States:
+def valid_filter(parameters: QueryDict) -> CaseFilter:
     """A bad filter is an error: ignoring it would widen a bulk action to cases that nobody chose."""
-    chosen = CaseFilter(parameters, CaseState.objects.all())
+    # Building and checking every field takes longer than most of the queries do.
+    chosen = CaseFilter(parameters, CaseState.objects.all(), only=parameters.keys())
     if not chosen.is_valid():
         raise ValidationError(chosen.errors.as_data())
-    states: States = chosen.qs
+    return chosen
+
+
+def select_cases(parameters: QueryDict) -> States:
+    states: States = valid_filter(parameters).qs
     return states

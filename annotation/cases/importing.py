@@ -8,11 +8,13 @@ from dataclasses import replace
 from enum import StrEnum
 
 from django.db import transaction
+from django.db.models import Max
 
 from annotation.cases import search
+from annotation.cases.inserting import insert
 from annotation.cases.labels import court_labels
 from annotation.cases.models import Batch, Case, CourtLabels, Split
-from annotation.cases.state import derive_state, lock_states, refresh_states, store_states
+from annotation.cases.state import derive_state, lock_states, refresh_states
 from annotation.formats.records import CaseRecord, Labels
 from annotation.locks import Lock, hold
 
@@ -66,16 +68,25 @@ def store_records(*, records: Sequence[CaseRecord], batch: Batch, split: Split |
 
         added = [pair for identity, pair in changed.items() if identity not in stored_identities]
         relabelled = lock_states([case.pk for identity, (case, _) in changed.items() if identity in stored_identities])
-        Case.objects.bulk_create(case for case, _ in added)
-        CourtLabels.objects.bulk_create(
-            CourtLabels(case_id=case.pk, batch_id=batch.pk, **CourtLabels.columns(labels))
-            for case, labels in changed.values()
-            if labels
-        )
-        store_states([derive_state(case.pk, labels) for case, labels in added])
-        search.index_facts((case.pk, case.fact) for case, _ in added)
-        refresh_states(relabelled)
+        _add_cases(added)
+        labelled = [(case.pk, CourtLabels.columns(labels)) for case, labels in changed.values() if labels]
+        insert([CourtLabels(case_id=pk, batch_id=batch.pk, **columns) for pk, columns in labelled])
+        if relabelled:
+            refresh_states(relabelled)
     return outcomes
+
+
+def _add_cases(added: Sequence[tuple[Case, Labels | None]]) -> None:
+    newest = Case.objects.aggregate(pk=Max("pk", default=0))["pk"]
+    insert([case for case, _ in added])
+    # Keys rise, and the lock keeps other imports out, so the newer keys are ours and in our order.
+    case_ids = Case.objects.filter(pk__gt=newest).order_by("pk").values_list("pk", flat=True)
+    for (case, _), pk in zip(added, case_ids, strict=True):
+        case.pk = pk
+    derived = [derive_state(case.pk, labels) for case, labels in added]
+    insert([state for state, _ in derived])
+    insert([tag for _, tags in derived for tag in tags])
+    search.index_facts((case.pk, case.fact) for case, _ in added)
 
 
 def _new_case(record: CaseRecord, key: str, split: str, batch: Batch) -> Case:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 
 from annotation.cases.models import Case
 from annotation.formats.records import CaseRecord, Labels, PenaltyKind, Span
@@ -16,6 +17,10 @@ def with_labels(cases: QuerySet[Case]) -> QuerySet[Case]:
 
 def with_everything(cases: QuerySet[Case]) -> QuerySet[Case]:
     return with_labels(cases).select_related("state__prediction", "state__reviewer", "state__assignee")
+
+
+def case_or_404(pk: int) -> Case:
+    return get_object_or_404(with_everything(Case.objects.all()), pk=pk)
 
 
 def court_labels(case: Case) -> Labels | None:

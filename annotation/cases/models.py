@@ -114,6 +114,7 @@ class CaseState(models.Model):
     review = models.ForeignKey("annotation.Review", models.DO_NOTHING, null=True, related_name="+")
     reviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     prediction = models.ForeignKey("annotation.StoredPrediction", models.DO_NOTHING, null=True, related_name="+")
+    predicted_charge = models.CharField(max_length=100, blank=True)
     term_class = models.SmallIntegerField(null=True)
     confidence = models.FloatField(null=True)
     priority = models.FloatField(default=0)
@@ -125,8 +126,10 @@ class CaseState(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["status", "-priority", "case"], name="state_queue"),
+            # With the assignee, counting what is left of a queue needs only this index.
+            models.Index(fields=["status", "-priority", "case", "assignee"], name="state_queue"),
             models.Index(fields=["confidence", "case"], name="state_confidence"),
+            models.Index(fields=["predicted_charge", "case"], name="state_predicted"),
             models.Index(fields=["term_class", "case"], name="state_term"),
             models.Index(fields=["-doubt", "case"], condition=models.Q(suspect=True), name="state_doubt"),
         ]

@@ -70,16 +70,17 @@ class CaseSerializer(serializers.Serializer[Any]):
 
     @extend_schema_field(LabelsSerializer)
     def get_labels(self, case: Case) -> Any:
-        return _LABELS.to_representation(current_labels(case))
+        return LABELS.to_representation(current_labels(case))
 
     @extend_schema_field(LabelsSerializer(allow_null=True))
     def get_court_labels(self, case: Case) -> Any:
         labels = court_labels(case)
-        return labels and _LABELS.to_representation(labels)
+        return labels and LABELS.to_representation(labels)
 
 
 class CaseDetailSerializer(CaseSerializer):
     document = serializers.CharField(allow_blank=True, help_text="The whole judgment, if the case came from one.")
 
 
-_LABELS = LabelsSerializer()  # building a serializer costs more than using one
+# Building a serializer costs more than using one.
+LABELS, CASE, CASE_DETAIL = LabelsSerializer(), CaseSerializer(), CaseDetailSerializer()

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
+from annotation.cases.inserting import insert
 from annotation.cases.models import CaseState, CaseTag, CourtLabels
 from annotation.formats.records import Labels
 from annotation.law.seed import load_seed
@@ -27,23 +28,18 @@ def refresh_states(case_ids: Collection[int]) -> None:
     histories: dict[int, list[Review]] = defaultdict(list)
     for review in Review.objects.filter(case_id__in=case_ids):
         histories[review.case_id].append(review)
-    # Until the live version has reached a case, the case keeps the prediction that it shows.
-    shown = CaseState.objects.filter(pk__in=case_ids).values("prediction")
     live = StoredPrediction.objects.filter(case_id__in=case_ids, version__status=VersionStatus.LIVE)
     predictions = {row.case_id: row for row in live}
     if len(predictions) < len(case_ids):
+        # Until the live version has reached a case, the case keeps the prediction that it shows.
+        shown = CaseState.objects.filter(pk__in=case_ids).values("prediction")
         predictions = {row.case_id: row for row in StoredPrediction.objects.filter(pk__in=shown)} | predictions
     doubts = {row.pk: row for row in LabelDoubt.objects.filter(pk__in=case_ids)}
     CaseTag.objects.filter(case_id__in=case_ids).delete()
-    store_states(
-        [derive_state(pk, courts.get(pk), histories[pk], predictions.get(pk), doubts.get(pk)) for pk in case_ids]
-    )
-
-
-def store_states(derived: Sequence[tuple[CaseState, list[CaseTag]]]) -> None:
+    derived = [derive_state(pk, courts.get(pk), histories[pk], predictions.get(pk), doubts.get(pk)) for pk in case_ids]
     states = [state for state, _ in derived]
     CaseState.objects.bulk_create(states, update_conflicts=True, unique_fields=["case"], update_fields=_DERIVED)
-    CaseTag.objects.bulk_create(tag for _, tags in derived for tag in tags)
+    insert([tag for _, tags in derived for tag in tags])
 
 
 def derive_state(
@@ -73,6 +69,7 @@ def derive_state(
     tags = dict.fromkeys((*labels.charges, *labels.articles), False)
     if prediction:
         state.prediction_id = prediction.pk
+        state.predicted_charge = prediction.charge
         state.confidence = prediction.confidence
         state.priority = prediction.priority
         state.disagrees_with_court = court is not None and _disagrees(prediction, court)

@@ -33,8 +33,7 @@ BulkView = Callable[[UserRequest], HttpResponseBase | None]
 @require_safe
 def case_list(request: UserRequest) -> HttpResponse:
     chosen = list_filter(request.GET)
-    states = chosen.qs if chosen.is_valid() else CaseState.objects.none()
-    ids = (states if states.ordered else states.order_by("pk")).values_list("pk", flat=True)
+    ids = chosen.ordered_ids() if chosen.is_valid() else []
     page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
     more = [field for field in chosen.form if field.name not in _MAIN_FILTERS]
     context = {

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework import status
@@ -14,9 +13,9 @@ from rest_framework.views import APIView
 
 from annotation.api.access import user_of
 from annotation.cases.filters import CaseFilter, select_cases
-from annotation.cases.labels import current_labels, with_everything
+from annotation.cases.labels import case_or_404, current_labels
 from annotation.cases.models import LABEL_FIELDS, Case, CaseState
-from annotation.cases.serializers import CaseDetailSerializer, labels_from
+from annotation.cases.serializers import CASE_DETAIL, CaseDetailSerializer, labels_from
 from annotation.formats.records import Labels
 from annotation.reviews import queue, serializers, services
 from annotation.reviews.history import own_first_review, standing, visible_history
@@ -24,6 +23,7 @@ from annotation.reviews.models import Review
 from annotation.reviews.validation import amended
 from annotation.similar.search import similar_cases
 
+_ENTRY = serializers.HistoryEntrySerializer()
 _APPENDED = {201: serializers.HistoryEntrySerializer, 409: serializers.StaleSerializer}
 
 
@@ -31,7 +31,7 @@ class CaseView(APIView):
     def handle_exception(self, exc: Exception) -> Response:
         if not isinstance(exc, services.StaleReviewError):
             return super().handle_exception(exc)
-        case = _case(exc.case.pk)
+        case = case_or_404(exc.case.pk)
         now = {
             "detail": str(exc),
             "revision": case.state.revision,
@@ -46,16 +46,17 @@ class Reviews(CaseView):
     @extend_schema(responses=serializers.HistoryEntrySerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """The case's history, oldest first. Somebody else's blind first review is left out."""
-        return Response(serializers.HistoryEntrySerializer(_history(_case(pk), request), many=True).data)
+        return Response(serializers.HistoryEntrySerializer(_history(case_or_404(pk), request), many=True).data)
 
     @extend_schema(request=serializers.NewReviewSerializer, responses=_APPENDED)
     def post(self, request: Request, pk: int) -> Response:
         """Review the case. A prediction is never taken over: send the labels that you accept."""
-        case, user = _case(pk), user_of(request)
+        case, user = case_or_404(pk), user_of(request)
         data = _valid(serializers.NewReviewSerializer, request)
         if data["base_revision"] != case.state.revision:
             raise services.StaleReviewError(case)
-        last = own_first_review(standing(list(case.reviews.all())), user) or case.state.review
+        history = list(case.reviews.all()) if case.state.revision else []
+        last = own_first_review(standing(history), user) or case.state.review
         given = labels_from(data, Labels())
         changes = {name: getattr(given, name) for name in LABEL_FIELDS if name in data}
         review = services.save_review(
@@ -73,7 +74,7 @@ class Flag(CaseView):
     @extend_schema(request=serializers.FlagSerializer, responses=_APPENDED)
     def post(self, request: Request, pk: int) -> Response:
         """Take the case out of the queue and out of training until somebody reviews it."""
-        case, data = _case(pk), _valid(serializers.FlagSerializer, request)
+        case, data = case_or_404(pk), _valid(serializers.FlagSerializer, request)
         return _appended(services.flag_case(case=case, author=user_of(request), **data))
 
 
@@ -81,7 +82,7 @@ class Revert(CaseView):
     @extend_schema(request=serializers.RevertSerializer, responses=_APPENDED)
     def post(self, request: Request, pk: int) -> Response:
         """Return the case to an earlier revision. Only a reviewer can revert other people's work."""
-        case, data = _case(pk), _valid(serializers.RevertSerializer, request)
+        case, data = case_or_404(pk), _valid(serializers.RevertSerializer, request)
         return _appended(services.revert_case(case=case, author=user_of(request), **data))
 
 
@@ -89,13 +90,13 @@ class Skip(CaseView):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, pk: int) -> Response:
         """Keep the case out of your own queue for 12 hours."""
-        queue.skip_case(case=_case(pk), user=user_of(request))
+        queue.skip_case(case=case_or_404(pk), user=user_of(request))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
         """Take back a skip."""
-        queue.unskip_cases(selection=CaseState.objects.filter(case=_case(pk)), user=user_of(request))
+        queue.unskip_cases(selection=CaseState.objects.filter(case=case_or_404(pk)), user=user_of(request))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
@@ -103,7 +104,7 @@ class Claim(CaseView):
     @extend_schema(request=None, responses=serializers.ClaimSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Keep the queue from handing the case to anybody else for the next 20 minutes."""
-        holder = queue.renew_claim(case=_case(pk), user=user_of(request))
+        holder = queue.renew_claim(case=case_or_404(pk), user=user_of(request))
         return Response(serializers.ClaimSerializer({"held_by": holder}).data)
 
 
@@ -111,7 +112,7 @@ class Similar(CaseView):
     @extend_schema(responses=serializers.SimilarCasesSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """The five decided cases nearest in wording, among the latest 1,000 of this case's plausible charges."""
-        return Response(serializers.SimilarCasesSerializer(similar_cases(_case(pk))).data)
+        return Response(serializers.SimilarCasesSerializer(similar_cases(case_or_404(pk))).data)
 
 
 @extend_schema(
@@ -134,14 +135,10 @@ class NextCase(GenericAPIView[CaseState]):
         )
         if case_id is None:
             return Response(status=status.HTTP_204_NO_CONTENT)
-        return Response(CaseDetailSerializer(_case(case_id)).data)
+        return Response(CASE_DETAIL.to_representation(case_or_404(case_id)))
 
     def post(self, request: Request) -> Response:
         return self.get(request)
-
-
-def _case(pk: int) -> Case:
-    return get_object_or_404(with_everything(Case.objects.all()), pk=pk)
 
 
 def _history(case: Case, request: Request) -> list[Review]:
@@ -155,4 +152,4 @@ def _valid(serializer_class: type[Serializer[Any]], request: Request) -> dict[st
 
 
 def _appended(entry: Review) -> Response:
-    return Response(serializers.HistoryEntrySerializer(entry).data, status.HTTP_201_CREATED)
+    return Response(_ENTRY.to_representation(entry), status.HTTP_201_CREATED)

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass
 from datetime import timedelta
-from functools import reduce
-from operator import or_
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
@@ -42,11 +40,14 @@ def next_case_id(*, user: User, selection: QuerySet[CaseState], any_status: bool
 
     With `any_status`, for a selection that names a status, cases of that status are handed out too.
     """
-    for candidates in _held_first(user, _queues(user, selection, any_status)):
-        for case_id in _free_for(user, candidates).values_list("pk", flat=True)[:_CANDIDATES]:
+    queues = _queues(user, selection, any_status)
+    if CaseState.objects.filter(assignee=user).exists():
+        queues.insert(-1, queues[-1].filter(status=Status.UNREVIEWED, assignee=user))
+    for candidates in _held_first(user, queues):
+        for case_id in candidates.values_list("pk", flat=True)[:_CANDIDATES]:
             with transaction.atomic():
                 # Look again under the lock: somebody may have claimed or reviewed it since.
-                if lock_states([case_id]) and _free_for(user, candidates).filter(pk=case_id).exists():
+                if lock_states([case_id]) and candidates.filter(pk=case_id).exists():
                     _claim(case_id, user)
                     return int(case_id)
     return None
@@ -54,7 +55,7 @@ def next_case_id(*, user: User, selection: QuerySet[CaseState], any_status: bool
 
 def remaining(*, user: User, selection: QuerySet[CaseState], any_status: bool = False) -> int:
     """How many cases of `selection` could be handed to the user now."""
-    return _free_for(user, reduce(or_, _queues(user, selection, any_status))).count()
+    return sum(queue.count() for queue in _queues(user, selection, any_status))
 
 
 def names_status(parameters: QueryDict) -> bool:
@@ -115,11 +116,10 @@ def leftovers(*, user: User, selection: QuerySet[CaseState], any_status: bool = 
 
 
 def _queues(user: User, selection: QuerySet[CaseState], any_status: bool) -> list[QuerySet[CaseState]]:
-    ordered = selection if selection.ordered else selection.order_by("-priority", "pk")
+    """The cases that are free for the user, most urgent first. No case is in two queues."""
+    ordered = _free_for(user, selection if selection.ordered else selection.order_by("-priority", "pk"))
     queues = [ordered.filter(status=Status.DISPUTED)] if user.is_reviewer and any_status else []
     queues.append(ordered.filter(status=Status.AWAITING_SECOND).exclude(reviewer=user))
-    if CaseState.objects.filter(assignee=user).exists():
-        queues.append(ordered.filter(status=Status.UNREVIEWED, assignee=user))
     if any_status:
         # What she has just been through does not come round again, unless a model has doubted it since.
         seen = Review.objects.filter(author=user, created_at__gt=timezone.now() - SKIP_LIFETIME).values("case_id")
@@ -157,4 +157,7 @@ def _live_skips(user: User) -> QuerySet[Skip]:
 
 def _claim(case_id: int, user: User) -> None:
     # Her other claims stay: she may have those cases open in other tabs.
-    Claim(case_id=case_id, user=user, expires_at=timezone.now() + CLAIM_LIFETIME).save()
+    claim = Claim(case_id=case_id, user=user, expires_at=timezone.now() + CLAIM_LIFETIME)
+    Claim.objects.bulk_create(
+        [claim], update_conflicts=True, unique_fields=["case"], update_fields=["user", "expires_at"]
+    )

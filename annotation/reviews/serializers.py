@@ -4,7 +4,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from annotation.cases.models import Status
-from annotation.cases.serializers import LabelsSerializer
+from annotation.cases.serializers import LABELS, LabelsSerializer
 from annotation.law.models import Element
 from annotation.reviews.models import Review, ReviewKind
 from annotation.similar.search import Neighbour, SimilarCases
@@ -50,7 +50,7 @@ class HistoryEntrySerializer(serializers.Serializer[Any]):
 
     @extend_schema_field(LabelsSerializer(allow_null=True))
     def get_labels(self, entry: Review) -> Any:
-        return LabelsSerializer(entry.labels).data if entry.has_labels else None
+        return LABELS.to_representation(entry.labels) if entry.has_labels else None
 
 
 class StaleSerializer(serializers.Serializer[Any]):

@@ -5,13 +5,13 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
 from annotation.accounts.access import UserRequest
 from annotation.cases.filters import select_cases
-from annotation.cases.labels import court_labels, current_labels, with_everything
+from annotation.cases.labels import case_or_404, court_labels, current_labels
 from annotation.cases.models import Case, CaseState
 from annotation.law.catalog import CurrentCatalog
 from annotation.overview.figures import cases_reviewed_today
@@ -113,7 +113,7 @@ def law_part(request: UserRequest) -> HttpResponse:
 
 @require_safe
 def similar_part(request: UserRequest, pk: int) -> HttpResponse:
-    similar = similar_cases(_case(pk))
+    similar = similar_cases(case_or_404(pk))
     context: dict[str, Any] = {"similar": similar}
     if len(terms := similar.terms) >= _FEWEST_FOR_A_SPREAD:
         context["spread"] = {"least": terms[0], "median": terms[(len(terms) - 1) // 2], "most": terms[-1]}
@@ -142,13 +142,9 @@ def report_page(request: UserRequest, pk: int) -> HttpResponse:
     return render(request, "review/report.html", context)
 
 
-def _case(pk: int) -> Case:
-    return get_object_or_404(with_everything(Case.objects.all()), pk=pk)
-
-
 def _predicted_case(pk: int) -> tuple[Case, bool]:
     """The case with the live model's prediction, and whether that model failed to load."""
-    case, version = _case(pk), live_version()
+    case, version = case_or_404(pk), live_version()
     shown = case.state.prediction
     if version is None or (shown and shown.version_id == version.pk):
         return case, False
@@ -157,4 +153,4 @@ def _predicted_case(pk: int) -> tuple[Case, bool]:
     except BundleError:
         logger.exception("The live model cannot be loaded")
         return case, True
-    return _case(pk), False
+    return case_or_404(pk), False

@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from django.core.paginator import Paginator
 
 from annotation.cases import search
 from annotation.cases.models import CaseState
@@ -13,7 +14,10 @@ ALPHABET = "盗窃车𠮷😀aA1 ，\"'*%_\\:&\n\u3000"
 
 
 def found(query):
-    return set(CaseState.objects.filter(search.containing(query)).values_list("pk", flat=True))
+    ids = sorted(CaseState.objects.filter(search.containing(query)).values_list("pk", flat=True))
+    pages = Paginator(search.Matches(query), 50)
+    assert (pages.count, [pk for page in pages for pk in page]) == (len(ids), ids)
+    return set(ids)
 
 
 def test_search_finds_exactly_the_facts_that_contain_the_query(add_cases):

@@ -15,7 +15,7 @@ from worker.jobs.attempt import Attempt, JobError
 from worker.models import RefusedRecord, Stage
 from worker.versions.predicting import queue_predictions
 
-CHUNK_SIZE = 500
+CHUNK_SIZE = 1000
 LISTED_NOTES = 10
 COUNTS = (*Outcome, "refused")
 

@@ -1,0 +1,32 @@
+"""Inserts many rows at once. `bulk_create` spends several times longer on building its SQL than the database on it."""
+
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
+from typing import Any
+
+import orjson
+from django.db import connection, models
+
+
+def insert(rows: Sequence[models.Model]) -> None:
+    """Rows of one model, with text, number, flag and JSON columns only. Automatic keys are not read back."""
+    if not rows:
+        return
+    meta, quote = rows[0]._meta, connection.ops.quote_name
+    fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
+    target = f"{quote(meta.db_table)} ({', '.join(quote(str(field.column)) for field in fields)})"
+    values = zip(*(_column(field, rows) for field in fields), strict=True)
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if connection.vendor == "sqlite":
+            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", list(values))
+        else:
+            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for each in values:
+                    copy.write_row(each)
+
+
+def _column(field: "models.Field[Any, Any]", rows: Sequence[models.Model]) -> Iterable[Any]:
+    values = map(attrgetter(field.attname), rows)
+    if isinstance(field, models.JSONField):
+        return (orjson.dumps(value, default=tuple).decode() for value in values)
+    return map(str, values) if isinstance(field, models.CharField) and not field.null else values  # some are enums
