@@ -89,7 +89,7 @@ class _WhateverIsAccepted(DefaultContentNegotiation):
 class Metrics(APIView):
     read_role = Role.ADMIN
     schema = None
-    content_negotiation_class = _WhateverIsAccepted  # type: ignore[assignment]
+    content_negotiation_class = _WhateverIsAccepted
 
     def get(self, request: Request) -> HttpResponse:
         return HttpResponse(generate_latest(_registry), content_type=CONTENT_TYPE_LATEST)

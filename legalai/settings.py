@@ -101,10 +101,10 @@ if IS_LAPTOP:
         }
     }
 else:
-    DATABASES = {"default": env.db_url("DATABASE_URL") | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+    _SERVER = env.db_url("DATABASE_URL") | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
     # A server that vanishes without a word must not hold a request or a heartbeat for minutes.
     _PATIENCE = {"connect_timeout": 10, "keepalives_idle": 30, "tcp_user_timeout": 60_000}
-    DATABASES["default"]["OPTIONS"] = _PATIENCE | DATABASES["default"].get("OPTIONS", {})
+    DATABASES = {"default": _SERVER | {"OPTIONS": _PATIENCE | _SERVER.get("OPTIONS", {})}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = Path(env.str("LEGALAI_FILES", "") or HOME / "files")

@@ -33,7 +33,7 @@ def write_backup(stream: IO[bytes]) -> Manifest:
         tables = {}
         for table, model in own_tables(apps).items():
             entry = archive.open(table_entry(table), "w", force_zip64=True)
-            with io.BufferedWriter(entry, 2**20) as buffered:  # type: ignore[type-var]
+            with io.BufferedWriter(entry, 2**20) as buffered:
                 tables[table] = dump_table(model, buffered)
         manifest = Manifest(migrations, tables, files, created_at)
         archive.writestr(MANIFEST, json.dumps(asdict(manifest), indent=1))
