@@ -13,7 +13,7 @@ def run_here(job: Job) -> Job:
         task = bar.add_task("", total=1)
 
         def show(stage: Stage, progress: float) -> None:
-            if not console.is_terminal and stage.label != bar.tasks[0].description:
+            if not console.is_terminal and str(stage.label) != bar.tasks[0].description:
                 console.print(f"{stage.label} ({progress:.0%})")
             bar.update(task, description=str(stage.label), completed=progress)
 
