@@ -28,4 +28,5 @@ def draw_curves(curves: Mapping[str, Mapping[Any, float]], across: str, upward: 
         parts += [f'<circle cx="{x}" cy="{y}" r="3" fill="{colour}"/>' for x, y in points]
         parts.append(f'<text x="{points[-1][0] + 8}" y="{points[-1][1] + 4}" fill="{colour}">{name}</text>')
     frame = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 520 280" width="520" font-family="sans-serif">'
-    return "\n".join([frame, '<rect width="520" height="280" fill="#fff"/>', '<g font-size="12">', *parts, "</g></svg>\n"])
+    background = '<rect width="520" height="280" fill="#fff"/>'
+    return "\n".join([frame, background, '<g font-size="12">', *parts, "</g></svg>\n"])

@@ -13,7 +13,7 @@ from predictor.schema import Catalog, Fact
 from predictor.sentencing import sentencing_features
 from predictor.settings import TextSettings
 from predictor.text import PreparedText, TextOptions, prepare_many
-from predictor.text.procedure import is_procedure
+from predictor.text.procedure import exhibit_lists, is_procedure
 
 BLANK, DEFENDANT, NAME = "<blank>", "<defendant>", "<name>"
 ANSWER_TOKENS = frozenset({"<charge>", "<article>", "<sentence>"})
@@ -52,12 +52,14 @@ def read_documents(
 
 def _document(text: str, prepared: PreparedText) -> Document:
     visible = _without_answers(text, prepared)
+    exhibits = exhibit_lists(visible)
     clauses, spans, procedural = [], [], []
     for start, end, first, stop in prepared.clauses:
         if words := [token for token in prepared.tokens[first:stop] if len(token) > 1 or token.isalnum()]:
             clauses.append(words)
             spans.append((start, end))
-            procedural.append(_argues_law(words) or is_procedure(_closed_up(visible[start:end])))
+            listed = any(opening <= start and end <= closing for opening, closing in exhibits)
+            procedural.append(listed or _argues_law(words) or is_procedure(_closed_up(visible[start:end])))
     features = sentencing_features(_closed_up(visible))
     if not clauses:
         return Document([[BLANK]], [(0, len(text))], [True], features)

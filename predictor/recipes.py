@@ -67,7 +67,7 @@ RECIPES: Final[dict[str, Recipe]] = {
         "CEEN, DPCNN and an n-gram model together: the most accurate, with highlights",
         members=("ceen", "dpcnn", "ngrams"),
         text=TextSettings(segmenter="jieba"),
-        ceen=CeenSettings(epochs=8, adversarial_step=6, evidence_weight=1.5),
+        ceen=CeenSettings(epochs=8, adversarial_step=6, evidence_weight=2.0),
         dpcnn=DpcnnSettings(adversarial_step=6, keyword_channels=512),
     ),
     "ceen": Recipe("CEEN alone: four agents select the clauses that show each criminal element", members=("ceen",)),

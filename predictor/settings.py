@@ -153,7 +153,7 @@ def as_options(group: Any, prefix: str = "") -> dict[str, Any]:
 
 
 def with_options(recipe: Recipe, options: Mapping[str, Any]) -> Recipe:
-    known = as_options(recipe)
+    known = as_options(Recipe("", ()))  # the defaults tell each setting's type
     for key, value in options.items():
         if key not in known:
             raise SettingError(f"There is no option {key}. The options are: {', '.join(known)}.")

@@ -48,11 +48,9 @@ class Element(nn.Module):
     def in_context(self, clauses: Tensor, hints: Tensor, places: Tensor, counts: Tensor) -> Tensor:
         """The clauses [N, input], laid out by `places`, to [C, B, size]."""
         if self.narrow is None or self.hints is None:
-            states: Tensor = self.lstm(nn.functional.embedding(places.T, clauses), counts)
-            return states
+            return self.lstm.forward(nn.functional.embedding(places.T, clauses), counts)
         laid_out = nn.functional.embedding(places.T, self.narrow(clauses) + self.hints(hints))
-        states = self.lstm(laid_out, counts) + laid_out
-        return states
+        return self.lstm.forward(laid_out, counts) + laid_out
 
 
 def _hints(document: Document) -> Iterator[tuple[float, ...]]:

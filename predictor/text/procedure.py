@@ -19,6 +19,15 @@ _BOILERPLATE = re.compile(
     "|^(?:本院)?经(?:依法)?审理查明[,:]?$|^.{0,20}(?:检察院|公诉机关)指控称?[,:]?$"
     "|被(?:.{0,16}(?:局|院))?(?:依法|决定)?(?:刑事拘留|取保候审|监视居住|(?:执行|批准)?逮捕)[,。;]?$|现(?:羁押|押)于"
 )
+_EXHIBIT_LIST = re.compile(
+    "(?:(?:上述|以上)(?:指控的?|犯罪)?事实[^。]{0,40}?(?<![没持具])有|事实的证据(?:有|如下)"
+    "|(?:公诉机关|公诉人|检察院)(?:当庭|向法庭|向本院|同时|并){0,2}(?:出示|宣读|提供|提交|移送))(?:(?!另查|认为|指控被告)[^。])*"
+)
+
+
+def exhibit_lists(text: str) -> list[tuple[int, int]]:
+    """From the words that open a list of exhibits to the end of its sentence. Its later clauses name no source."""
+    return [found.span() for found in _EXHIBIT_LIST.finditer(text)]
 
 
 def is_procedure(clause_text: str) -> bool:

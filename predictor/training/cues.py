@@ -31,7 +31,12 @@ _VICTIM = re.compile("被害(?:人|单位)|受害人")
 _VICTIM_SPEAKS = re.compile("陈述|谅解|赔偿|报[警案]|发还|退|协议|[亲家]属")
 _AFTERMATH = re.compile(
     "鉴定|评定|构成|抓获|归案|到案|投案|供述|谅解|赔偿|发还|退[缴赃赔还]|案发后|另查|经检[验测]|伤情|程度|[轻重]微?伤|诊断|抢救|[要部等]责任"
+    "|查[获扣]|[缴起]获|扣押|搜[查出]|检出|含[有量]|属于?国家|属于|均[系为]|经.{0,30}(?:检|认定|核|清点)|公安(?:机关|人员|局)|派出所|报警"
+    "|证[实言人]|辨认|认为|作案工具|身为|担任|明知[^，]{0,20}情况下"
 )
+# How an act was done says nothing of what it was done to.
+_MANNER = re.compile("职务.{0,3}便|情况下$|未经|违反|期间$|明知|意图|为目的|许可证$")
+_AMOUNT = re.compile("<(?:money|weight|count|num)")
 
 
 class Cues:
@@ -92,9 +97,11 @@ class Cues:
         for charge in charges:
             wording = charge + labels.wording(charge, element)
             scores = np.array([self._fit(clause, charge, wording) for clause in document.clauses]) * usable
-            scores *= np.where(matching(_AFTERMATH), 0.2 if element == "behavior" else 0.6, 1)
+            scores *= np.where(matching(_AFTERMATH), 0.2 if element == "behavior" else 0.7, 1)
             if element == "behavior":
-                scores *= np.where(matching(_PERSON), 1.3, 1)
+                scores *= np.where(matching(_PERSON), 1.3, 1) * np.where(matching(_MANNER), 0.7, 1)
+            else:
+                scores *= np.where(matching(_MANNER), 0.2, 1) * np.where(matching(_AMOUNT), 1.3, 1)
             fit = np.maximum(fit, scores / max(scores.max(), 1e-6))
         if element == "target":
             fit = np.maximum(fit, matching(_VICTIM) * ~matching(_VICTIM_SPEAKS) * (0.5 + fit))

@@ -8,6 +8,7 @@ import torch
 
 from predictor.bundle import read_manifest
 from predictor.inference import Predictor
+from predictor.recipes import RECIPES, chosen_recipe
 from predictor.schema import Fact
 from predictor.settings import SettingError
 
@@ -47,13 +48,20 @@ def small_encoder(fiction, tmp_path):
     ]
     sizes = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
     torch.manual_seed(0)
-    BertModel(BertConfig(vocab_size=len(tokens), max_position_embeddings=34, initializer_range=0.1, **sizes)).save_pretrained(tmp_path)
+    BertModel(
+        BertConfig(vocab_size=len(tokens), max_position_embeddings=34, initializer_range=0.1, **sizes)
+    ).save_pretrained(tmp_path)
     BertTokenizer(vocab={token: index for index, token in enumerate(tokens)}).save_pretrained(tmp_path)
     return tmp_path
 
 
 def test_ceen_bert_learns_reads_past_its_window_and_needs_no_download(fiction, small_encoder):
-    options = {"ceen.encoder": str(small_encoder), "ceen.encoder_learning_rate": 0.002, "ceen.learning_rate": 0.003, "text.unit": "clause"}
+    options = {
+        "ceen.encoder": str(small_encoder),
+        "ceen.encoder_learning_rate": 0.002,
+        "ceen.learning_rate": 0.003,
+        "text.unit": "clause",
+    }
     bundle = fiction.train(
         fiction.cases(60) + fiction.cases(50, 100, split="valid"), "ceen-bert", options | {"ceen.epochs": 8}
     )
@@ -104,3 +112,9 @@ def test_two_processes_give_the_weights_of_one(fiction, tmp_path):
         return max((one[name] - weights[name]).float().abs().mean() for name in networks)
 
     assert distance(two) < 0.002 < 0.1 < distance(other_seed)
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_a_fraction_can_be_set_in_every_recipe(name):
+    recipe = chosen_recipe(name, changes=["ceen.adversarial_step=0", "dpcnn.adversarial_step=0.5"])
+    assert (recipe.ceen.adversarial_step, recipe.dpcnn.adversarial_step) == (0, 0.5)

@@ -1,7 +1,8 @@
 import pytest
 
+from predictor.text.clauses import split_clauses
 from predictor.text.factors import FACTOR_KINDS, find_factors
-from predictor.text.procedure import is_procedure
+from predictor.text.procedure import exhibit_lists, is_procedure
 from predictor.text.scope import out_of_scope
 
 STATED = {
@@ -86,3 +87,27 @@ def test_out_of_scope(text, reason):
 )
 def test_in_scope(text):
     assert out_of_scope(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "listed"),
+    [
+        (
+            "林某倾倒废液。上述事实，有证人证言，称重记录，危险废物名录为证。另查明林某系初犯。",
+            ["上述事实，有证人证言，称重记录，危险废物名录为证"],
+        ),
+        ("公诉机关当庭出示了合同，收据，认为林某有罪。", ["公诉机关当庭出示了合同，收据，"]),
+        ("林某向法庭提供伪造的借条，骗得判决。", []),
+    ],
+)
+def test_a_list_of_exhibits_runs_to_the_end_of_its_sentence(text, listed):
+    assert [text[start:end] for start, end in exhibit_lists(text)] == listed
+
+
+def test_a_short_aside_stays_in_its_clause():
+    text = "林某向周某（男，33岁）出售手机，得款三百元，1）另有一起"
+    assert [text[start:end] for start, end in split_clauses(text)] == [
+        "林某向周某（男，33岁）出售手机",
+        "得款三百元",
+        "1）另有一起",
+    ]
