@@ -120,7 +120,7 @@ class CaseState(models.Model):
     priority = models.FloatField(default=0)
     disagrees_with_court = models.BooleanField(default=False)
     disagrees_with_review = models.BooleanField(default=False)
-    # Its articles match none of its charges, or it has a `LabelDoubt` of its present revision.
+    # Its unreviewed articles match none of its charges, or it has a `LabelDoubt` of its present revision.
     suspect = models.BooleanField(default=False)
     doubt = models.FloatField(default=0)  # orders the suspects, likeliest to be wrong first
 

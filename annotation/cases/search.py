@@ -4,7 +4,6 @@ Most Chinese queries are two characters long, which trigram indexes cannot serve
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from django.db.models.expressions import RawSQL
 
 # FTS5 would split on ASCII punctuation and fold ASCII case, so ASCII moves to a private-use plane.
 _OUT_OF_ASCII = 0xF0000
+_SAMPLE = 200
 
 
 def index_facts(facts: Iterable[tuple[int, str]]) -> None:
@@ -37,23 +37,18 @@ def containing(query: str) -> Q:
     return Q(pk__in=RawSQL(*_matching(query)))
 
 
-@dataclass(frozen=True)
 class Matches:
     """The ids of all cases that contain `query`, in order, for a paginator. A join would cost more than the search."""
 
-    query: str
+    def __init__(self, query: str) -> None:
+        self._statement, self._parameters = _matching(query)
 
     def __len__(self) -> int:
-        return self._numbers("SELECT count(*) FROM ({}) AS found")[0]
+        return _numbers(f"SELECT count(*) FROM ({self._statement}) AS found", self._parameters)[0]
 
     def __getitem__(self, page: slice) -> list[int]:
-        return self._numbers("{} ORDER BY 1 LIMIT %s OFFSET %s", page.stop - page.start, page.start)
-
-    def _numbers(self, around: str, *more: int) -> list[int]:
-        statement, parameters = _matching(self.query)
-        with connection.cursor() as cursor:
-            cursor.execute(around.format(statement), [*parameters, *more])
-            return [number for (number,) in cursor.fetchall()]
+        statement = f"SELECT * FROM ({self._statement}) AS found ORDER BY 1 LIMIT %s OFFSET %s"
+        return _numbers(statement, [*self._parameters, page.stop - page.start, page.start])
 
 
 def _matching(query: str) -> tuple[str, list[Any]]:
@@ -63,11 +58,26 @@ def _matching(query: str) -> tuple[str, list[Any]]:
         phrase = f'"{" ".join(pairs)}"' if pairs else f'"{last[0]}" *'
         return "SELECT rowid FROM annotation_search WHERE annotation_search MATCH %s", [phrase]
     terms = " & ".join(f"'{pair}'" for pair in pairs) if pairs else f"'{last[0]}':*"
-    found = "SELECT case_id FROM annotation_search WHERE pairs @@ %s::tsquery"
+    # The planner overlooks the cost of reading stored pairs. Hiding the terms and the order keeps it on the index.
+    found = "SELECT case_id FROM annotation_search WHERE pairs @@ (SELECT %s::tsquery) OFFSET 0"
     if len(pairs) <= 1:
         return found, [terms]
     # A tsvector's positions stop at 16,383, so it cannot prove that the pairs are adjacent.
-    return f"SELECT id FROM annotation_case WHERE id IN ({found}) AND strpos(fact, %s) > 0", [terms, query]
+    checked = "SELECT id FROM annotation_case WHERE strpos(fact, %s) > 0"
+    return (checked, [query]) if _is_common(query) else (f"{checked} AND id = ANY(ARRAY({found}))", [query, terms])
+
+
+def _is_common(query: str) -> bool:
+    """Whether half of the latest cases contain it. Reading every fact then beats fetching the matches one by one."""
+    latest = f"SELECT fact FROM annotation_case ORDER BY id DESC LIMIT {_SAMPLE}"
+    [matches] = _numbers(f"SELECT count(*) FROM ({latest}) AS latest WHERE strpos(fact, %s) > 0", [query])
+    return matches >= _SAMPLE / 2
+
+
+def _numbers(statement: str, parameters: list[Any]) -> list[int]:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, parameters)
+        return [number for (number,) in cursor.fetchall()]
 
 
 def _pairs(text: str) -> str:

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from annotation.accounts import audit
 from annotation.accounts.models import Action, User
 from annotation.cases import search
-from annotation.cases.chunks import in_chunks
+from annotation.cases.chunks import ids_in_chunks, in_chunks
 from annotation.cases.labels import as_record, with_labels
 from annotation.cases.models import Batch, Case, CaseState
 from annotation.cases.state import lock_states, refresh_states
@@ -21,8 +21,8 @@ def export_cases(*, selection: QuerySet[CaseState], file_format: str, user: User
     audit.record(Action.EXPORT, user, format=file_format, cases=selection.count())
     records = (
         as_record(case)
-        for states in in_chunks(selection.only("pk"))
-        for case in with_labels(Case.objects.filter(pk__in=[state.pk for state in states])).order_by("pk")
+        for case_ids in ids_in_chunks(selection)
+        for case in with_labels(Case.objects.filter(pk__in=case_ids)).order_by("pk")
     )
     return export_chunks(file_format, records)
 

@@ -54,7 +54,7 @@ def derive_state(
     last_review = now.pending[-1] if now.pending else now.review
     doubt = max(
         label_doubt.strength if label_doubt and label_doubt.revision == len(history) else 0,
-        _CONTRADICTION_DOUBT * _contradicts_catalog(labels),
+        _CONTRADICTION_DOUBT * (now.review is None and _contradicts_catalog(labels)),
     )
     state = CaseState(
         case_id=case_id,

@@ -1,7 +1,7 @@
 """The case list and its bulk actions. An action's URL carries the list's filters."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import cache, wraps
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.html import format_html_join
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
@@ -44,11 +45,16 @@ def case_list(request: UserRequest) -> HttpResponse:
         "filtered": any(field.data for field in chosen.form),
         "page": page,
         "rows": load_rows(list(page), chosen.form.cleaned_data.get("q", "")),
-        "charge_names": list(load_seed().charges),
+        "charge_options": _charge_options(),
         "formats": FORMAT_CHOICES,
         "assignees": User.objects.filter(is_active=True).order_by("username"),
     }
     return render(request, "cases/list.html", context, status=200 if chosen.is_valid() else 400)
+
+
+@cache
+def _charge_options() -> str:
+    return format_html_join("", '<option value="{}">', zip(load_seed().charges))
 
 
 def _bulk_action(view: BulkView) -> Callable[[UserRequest], HttpResponseBase]:

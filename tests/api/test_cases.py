@@ -65,6 +65,14 @@ def test_an_export_holds_what_the_filter_selects_in_import_order(api_for, analys
     assert [json.loads(line)["fact"] for line in reply.getvalue().splitlines()] == [cases[3].fact, cases[7].fact]
 
 
+def test_an_export_loses_no_case_between_its_chunks(api_for, analyst, add_cases, monkeypatch):
+    monkeypatch.setattr("annotation.cases.chunks.CHUNK_SIZE", 2)
+    monkeypatch.setattr("annotation.cases.chunks._IDS_AHEAD", 5)
+    cases = add_cases(12)
+    lines = api_for(analyst).get("/api/v1/cases/export/").getvalue().splitlines()
+    assert [json.loads(line)["fact"] for line in lines] == [case.fact for case in cases]
+
+
 def test_deletion_needs_the_right_count_and_no_misspelt_filter(api_for, admin, add_cases):
     add_cases(8)
     api = api_for(admin)

@@ -36,6 +36,12 @@ def test_pairs_that_are_not_adjacent_are_no_match_even_late_in_a_long_fact(add_c
     assert found("窃") == {apart.pk, together.pk}
 
 
+def test_a_phrase_in_nearly_every_case_is_found_as_exactly(add_cases):
+    records = [CaseRecord(f"{'被告人' if number % 10 else '被告，告人'}窃车{number}辆") for number in range(130)]
+    cases = add_cases(records)
+    assert found("被告人") == {case.pk for number, case in enumerate(cases) if number % 10}
+
+
 def test_a_deleted_case_leaves_the_index(add_cases):
     _gone, kept = add_cases([CaseRecord("甲某盗窃"), CaseRecord("乙某盗窃")])
     assert delete_cases(selection=CaseState.objects.filter(search.containing("甲某")), user=None) == 1
