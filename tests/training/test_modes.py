@@ -1,8 +1,9 @@
 from dataclasses import replace
 
 import pytest
+from django.utils import timezone
 
-from annotation.cases.models import CaseState
+from annotation.cases.models import Case, CaseState
 from annotation.formats.records import CaseRecord, Labels
 from annotation.predictions.models import ModelVersion
 from annotation.predictions.services import live_predictor
@@ -13,6 +14,7 @@ from tests.waiting_jobs import run_waiting_jobs
 from worker.jobs.runner import run_job
 from worker.models import Job, JobState
 from worker.training.services import draft_training
+from worker.versions.predicting import queue_predictions
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -75,3 +77,14 @@ def test_a_cancelled_run_resumes_on_its_own_snapshot(api_for, admin, add_cases, 
     assert len({event["epoch"] for event in version.epochs}) == len(version.epochs)
     assert not checkpoints.exists()
     assert api_for(admin).post(f"/api/v1/jobs/{job.pk}/resume/").status_code == 400
+
+
+def test_a_failed_prediction_job_can_be_resumed(client_for, admin, add_cases, live_model):
+    add_cases(3)
+    queue_predictions(cases=Case.objects.all(), author=admin)
+    Job.objects.update(state=JobState.FAILED, error="No space left on device", finished_at=timezone.now())
+    page = f"/jobs/{Job.objects.get().pk}/"
+    assert f"{page}resume/" in client_for(admin).get(page).text
+    client_for(admin).post(f"{page}resume/")
+    run_waiting_jobs()
+    assert CaseState.objects.filter(prediction__version=live_model).count() == 3

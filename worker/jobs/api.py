@@ -12,7 +12,7 @@ from rest_framework.views import APIView
 from annotation.accounts.models import Role
 from annotation.api.access import user_of
 from predictor.recipes import DEFAULT_RECIPE, RECIPES
-from worker.jobs.services import cancel_job, queue_job
+from worker.jobs.services import cancel_job, queue_job, resume_job
 from worker.models import Job
 from worker.training.services import MAX_EPOCHS, Mode, draft_training
 
@@ -78,3 +78,12 @@ class JobCancellation(APIView):
         job = get_object_or_404(Job, pk=id)
         cancel_job(job=job, user=user_of(request))
         return Response(JobSerializer(job).data)
+
+
+class JobResumption(APIView):
+    write_role = Role.ADMIN
+
+    @extend_schema(request=None, responses=JobSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        """Go on with a training or prediction job that was cancelled or has failed."""
+        return Response(JobSerializer(resume_job(job=get_object_or_404(Job, pk=id))).data)

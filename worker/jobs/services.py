@@ -2,8 +2,10 @@ import logging
 from functools import partial
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from annotation.accounts.access import require_role
 from annotation.accounts.models import Role, User
@@ -46,3 +48,13 @@ def cancel_job(*, job: Job, user: User) -> None:
     row.filter(state__in=[JobState.DRAFT, JobState.QUEUED]).update(state=JobState.CANCELLED, finished_at=timezone.now())
     row.filter(state=JobState.RUNNING).update(cancel_requested=True)
     job.refresh_from_db()
+
+
+@transaction.atomic
+def resume_job(*, job: Job) -> Job:
+    """A training run goes on from its last checkpoint, and a prediction job from its last stored case."""
+    stopped = Job.objects.filter(pk=job.pk, state__in=[JobState.CANCELLED, JobState.FAILED, JobState.CRASHED])
+    again = {"state": JobState.DRAFT, "cancel_requested": False, "error": "", "losses": 0, "finished_at": None}
+    if not stopped.exclude(kind=JobKind.IMPORT).update(**again):
+        raise ValidationError(_("Only a training or prediction job that was cancelled or has failed can be resumed."))
+    return queue_job(job)

@@ -1,9 +1,12 @@
+from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation.accounts.access import UserRequest
-from worker.jobs.services import cancel_job
+from annotation.accounts.access import UserRequest, role_required
+from annotation.accounts.models import Role
+from worker.jobs.services import cancel_job, resume_job
 from worker.models import Job, JobKind, JobState
 
 LISTED_REFUSALS = 20
@@ -28,3 +31,13 @@ def cancel(request: UserRequest, id: int) -> HttpResponse:
     was_draft = job.state == JobState.DRAFT
     cancel_job(job=job, user=request.user)
     return redirect("imports") if was_draft else redirect("job", id)
+
+
+@role_required(Role.ADMIN)
+@require_POST
+def resume(request: UserRequest, id: int) -> HttpResponse:
+    try:
+        resume_job(job=get_object_or_404(Job, pk=id))
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+    return redirect("job", id)

@@ -1,18 +1,17 @@
 from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
-from django.db import models, transaction
+from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from annotation.accounts.models import User
 from annotation.predictions.services import live_version
 from predictor.recipes import DEFAULT_RECIPE, chosen_recipe
 from predictor.settings import SettingError
-from worker.jobs.services import create_job, queue_job
-from worker.models import Job, JobKind, JobState
+from worker.jobs.services import create_job
+from worker.models import Job, JobKind
 
 MAX_EPOCHS = 200
-RESUMABLE = (JobState.CANCELLED, JobState.FAILED, JobState.CRASHED)
 
 
 class Mode(models.TextChoices):
@@ -43,12 +42,3 @@ def draft_training(
         raise ValidationError({"recipe": str(error)}) from error
     full = {"recipe": recipe, "epochs": epochs, "changes": list(changes)} if mode == Mode.FULL else {}
     return create_job(kind=JobKind.TRAIN, parameters={"mode": mode, **full, "promote": promote}, author=author)
-
-
-@transaction.atomic
-def resume_training(*, job: Job) -> Job:
-    """A stopped run goes on from its last checkpoint."""
-    stopped = Job.objects.filter(pk=job.pk, kind=JobKind.TRAIN, state__in=RESUMABLE)
-    if not stopped.update(state=JobState.DRAFT, cancel_requested=False, error="", losses=0, finished_at=None):
-        raise ValidationError(_("Only a training run that was cancelled or has failed can be resumed."))
-    return queue_job(job)

@@ -11,9 +11,6 @@ from rest_framework.views import APIView
 from annotation.accounts.models import Role
 from annotation.api.access import user_of
 from annotation.predictions.models import ModelVersion
-from worker.jobs.api import JobSerializer
-from worker.models import Job
-from worker.training.services import resume_training
 from worker.versions.services import promote
 
 
@@ -53,12 +50,3 @@ class Promotion(APIView):
         body.is_valid(raise_exception=True)
         promote(version=version, user=user_of(request), **body.validated_data)
         return Response(VersionSerializer(version).data)
-
-
-class Resumption(APIView):
-    write_role = Role.ADMIN
-
-    @extend_schema(request=None, responses=JobSerializer)
-    def post(self, request: Request, id: int) -> Response:
-        """Go on with a cancelled or failed training run, from its last checkpoint."""
-        return Response(JobSerializer(resume_training(job=get_object_or_404(Job, pk=id))).data)

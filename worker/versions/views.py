@@ -15,7 +15,7 @@ from predictor.bundle import BundleError
 from worker.jobs.services import queue_job
 from worker.models import ACTIVE, Job, JobKind, JobState
 from worker.training.forms import TrainingForm
-from worker.training.services import Mode, draft_training, resume_training
+from worker.training.services import Mode, draft_training
 from worker.training.snapshot import changes_since
 from worker.versions import services
 
@@ -70,13 +70,3 @@ def promote(request: UserRequest, id: int) -> HttpResponse:
     message = _("%(version)s is live. The stored cases are being predicted again; no review changes.")
     messages.success(request, message % {"version": version})
     return redirect("models")
-
-
-@role_required(Role.ADMIN)
-@require_POST
-def resume(request: UserRequest, id: int) -> HttpResponse:
-    try:
-        resume_training(job=get_object_or_404(Job, pk=id))
-    except ValidationError as error:
-        messages.error(request, " ".join(error.messages))
-    return redirect("job", id)
