@@ -5,34 +5,42 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('annotation', '0003_stored_folder'),
+        ("annotation", "0003_stored_folder"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='LabelDoubt',
+            name="LabelDoubt",
             fields=[
-                ('case', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='label_doubt', serialize=False, to='annotation.case')),
-                ('revision', models.PositiveIntegerField()),
-                ('doubted_charge', models.CharField(max_length=100)),
-                ('likelier_charge', models.CharField(max_length=100)),
-                ('strength', models.FloatField()),
+                (
+                    "case",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="label_doubt",
+                        serialize=False,
+                        to="annotation.case",
+                    ),
+                ),
+                ("revision", models.PositiveIntegerField()),
+                ("doubted_charge", models.CharField(max_length=100)),
+                ("likelier_charge", models.CharField(max_length=100)),
+                ("strength", models.FloatField()),
             ],
         ),
         migrations.AddField(
-            model_name='casestate',
-            name='doubt',
+            model_name="casestate",
+            name="doubt",
             field=models.FloatField(default=0),
         ),
         migrations.AddField(
-            model_name='storedprediction',
-            name='priority',
+            model_name="storedprediction",
+            name="priority",
             field=models.FloatField(default=0),
         ),
         migrations.AddIndex(
-            model_name='casestate',
-            index=models.Index(condition=models.Q(('suspect', True)), fields=['-doubt', 'case'], name='state_doubt'),
+            model_name="casestate",
+            index=models.Index(condition=models.Q(("suspect", True)), fields=["-doubt", "case"], name="state_doubt"),
         ),
     ]
