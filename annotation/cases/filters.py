@@ -72,6 +72,8 @@ class _LabelFilter(filters.CharFilter):
 
 
 class CaseFilter(filters.FilterSet):
+    base_filters: dict[str, filters.Filter]  # collected by the base class
+
     q = filters.CharFilter(label=_("Search"), method="search_facts", max_length=200)
     charge = _LabelFilter(label=_("Charge"), parse=parse_charges)
     article = _LabelFilter(label=_("Article"), parse=parse_articles)
@@ -99,7 +101,7 @@ class CaseFilter(filters.FilterSet):
 
     def __init__(self, *args: Any, only: Collection[str] | None = None, **options: Any) -> None:
         if only is not None:
-            self.base_filters = {name: each for name, each in type(self).base_filters.items() if name in only}
+            self.base_filters = {name: each for name, each in self.base_filters.items() if name in only}
         super().__init__(*args, **options)
 
     def ordered_ids(self) -> Any:
