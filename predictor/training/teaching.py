@@ -1,5 +1,6 @@
 """Teaches a trained model some cases, changing as little else as it can."""
 
+import math
 import random
 from collections.abc import Callable, Sequence
 from enum import Enum
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from predictor.labels import TERM_CLASS_COUNT
 from predictor.model import Model
 from predictor.networks.ceen import Ceen
-from predictor.networks.ngrams import Ngrams, Weighed
+from predictor.networks.ngrams import GramWeights, Ngrams, Weighed, count_grams
 from predictor.training.corpus import Case
 from predictor.training.linear import common_grams, dense_weights, keep_largest
 from predictor.training.losses import evidence_loss, label_loss
@@ -132,14 +133,26 @@ def _with_new_grams(model: Model, cases: Sequence[Case]) -> NDArray[np.float32]:
     """Extends the corrections' table to the cases' grams, and gives the weights so far in the new rows."""
     table = model.corrections
     old_keys, old_weights = table.keys.numpy(), dense_weights(table)
-    source = next((m for m in model.members.values() if isinstance(m, Ngrams) and len(old_keys) == 1), table)
-    rarities = source.rarity if source is table else source.rarity**_LOCALITY
-    known = dict(zip(source.keys.tolist(), rarities.tolist(), strict=True))
+    known = _rarities(table) if len(old_keys) > 1 else {key: r**_LOCALITY for key, r in _first_rarities(model).items()}
     common = common_grams((case.document for case in cases), table.longest, 2, model.labels.catalog)
-    found = {key: rarity**_LOCALITY for key, rarity in common.items()}
-    if len(known) > 1:  # a gram that the table lacks was rare in all that the model has read
-        found = dict.fromkeys(found, max(known.values()))
+    found = dict.fromkeys(common, max(known.values()))  # what the table lacks was rare in all that the model has read
     table.set_grams(found | known)
     weights = np.zeros((len(table.keys), len(table.scale)), dtype=np.float32)
     weights[np.searchsorted(table.keys.numpy(), old_keys)] = old_weights
     return weights
+
+
+def _rarities(table: GramWeights) -> dict[int, float]:
+    return dict(zip(table.keys.tolist(), table.rarity.tolist(), strict=True))
+
+
+def _first_rarities(model: Model) -> dict[int, float]:
+    """The n-gram member's; without one, an estimate from the vocabulary, which lists the commonest words first."""
+    if ngrams := next((member for member in model.members.values() if isinstance(member, Ngrams)), None):
+        return _rarities(ngrams)
+    words = model.vocabulary.words
+    rarities = {0: 3 + math.log(1 + len(words))}
+    for rank, word in enumerate(words, 1):
+        for key in count_grams([[word]], model.corrections.longest)[0].tolist():
+            rarities.setdefault(key, 1 + math.log(rank))
+    return rarities
