@@ -134,7 +134,7 @@ def tiny_bundle(tmp_path_factory):
     records = enumerate(fictional_records(120, seed=99))
     lines = [json.dumps(as_example(each, case_id=n, split="train" if n < 96 else "valid")) for n, each in records]
     (folder / "cases.jsonl").write_text("\n".join(lines) + "\n")
-    options = ["--recipe", "ceen", "--epochs", "6", "--set", "text.segmenter=jieba"]
+    options = ["--recipe", "ceen", "--epochs", "6", "--set", "text.segmenter=jieba", "ceen.mixed_precision=false"]
     command = [sys.executable, "-m", "predictor", "train", folder, folder / "bundle", *options]
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"OMP_NUM_THREADS": "1"})
     assert done.returncode == 0, done.stdout[-500:] + done.stderr[-2000:]

@@ -62,6 +62,8 @@ SMALL = {
     "words.skip_gram": False,
     **{f"{network}.{key}": value for network in ("ceen", "dpcnn") for key, value in [("head_size", 32), ("epochs", 3)]},
     **{f"{network}.learning_rate": 0.01 for network in ("ceen", "dpcnn")},
+    # The same arithmetic on every machine.
+    **{f"{network}.mixed_precision": False for network in ("ceen", "dpcnn")},
     "ceen.agent_learning_rate": 0.01,
     "ceen.word_size": 24,
     "ceen.clause_size": 16,
