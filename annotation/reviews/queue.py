@@ -17,7 +17,7 @@ from annotation.reviews.models import Claim, Review, Skip
 
 CLAIM_LIFETIME = timedelta(minutes=20)
 SKIP_LIFETIME = timedelta(hours=12)
-_CANDIDATES = 50  # enough that people who ask at the same moment each find a free case
+_CANDIDATES = 50
 
 
 @dataclass(frozen=True)
@@ -44,12 +44,13 @@ def next_case_id(*, user: User, selection: QuerySet[CaseState], any_status: bool
     if CaseState.objects.filter(assignee=user).exists():
         queues.insert(-1, queues[-1].filter(status=Status.UNREVIEWED, assignee=user))
     for candidates in _held_first(user, queues):
-        for case_id in candidates.values_list("pk", flat=True)[:_CANDIDATES]:
-            with transaction.atomic():
-                # Look again under the lock: somebody may have claimed or reviewed it since.
-                if lock_states([case_id]) and candidates.filter(pk=case_id).exists():
-                    _claim(case_id, user)
-                    return int(case_id)
+        # While she waits for the lock, others may take every case that she saw. That does not make the queue empty.
+        while case_ids := list(candidates.values_list("pk", flat=True)[:_CANDIDATES]):
+            for case_id in case_ids:
+                with transaction.atomic():
+                    if lock_states([case_id]) and candidates.filter(pk=case_id).exists():
+                        _claim(case_id, user)
+                        return int(case_id)
     return None
 
 

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from annotation.cases.models import Case, CaseState, Status
 from annotation.formats.records import Labels
+from annotation.reviews import queue
 from annotation.reviews.models import Claim, Review
 from annotation.reviews.queue import Leftovers, leftovers, next_case_id, renew_claim, skip_case
 from annotation.reviews.services import StaleReviewError, flag_case, save_review, set_double_review_percent
@@ -164,3 +165,18 @@ def test_two_people_do_not_pass_a_reviewed_case_back_and_forth(add_cases, analys
     assert take(reviewer, status=Status.REVIEWED) == case.pk
     review(case.pk, reviewer)
     assert take(analyst, status=Status.REVIEWED) is None
+
+
+def test_the_queue_looks_again_when_others_took_all_that_it_saw(analyst, reviewer, add_cases, monkeypatch):
+    first, second = add_cases(2)
+    lock_states = queue.lock_states
+
+    def lock_too_late(case_ids):
+        Claim.objects.get_or_create(
+            case=first, user=reviewer, defaults={"expires_at": timezone.now() + queue.CLAIM_LIFETIME}
+        )
+        return lock_states(case_ids)
+
+    monkeypatch.setattr(queue, "_CANDIDATES", 1)
+    monkeypatch.setattr(queue, "lock_states", lock_too_late)
+    assert take(analyst) == second.pk
