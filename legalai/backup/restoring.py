@@ -31,7 +31,7 @@ from annotation.folders import StoredFolder, cached_folder, delete_folder, forge
 from annotation.locks import Lock, holding
 from annotation.predictions.models import ModelVersion
 from legalai.backup.archive import FILES, BackupError, Manifest, open_backup, table_entry
-from legalai.backup.tables import OWN_APPS, drop_tables, load_table, own_tables
+from legalai.backup.tables import OWN_APPS, defer_foreign_keys, drop_tables, load_table, own_tables
 from predictor.bundle import STARTER_PATH, BundleError, read_manifest
 from worker.jobs.leftovers import folders_in_use
 from worker.models import Job, JobState, WorkerPresence
@@ -125,6 +125,7 @@ def _replace_database(archive: zipfile.ZipFile, manifest: Manifest) -> None:
     latest = executor.loader.graph.leaf_nodes()
     others = [node for node in latest if node[0] not in OWN_APPS]
     models = own_tables(executor.migrate([*manifest.migrations, *others]).apps)
+    defer_foreign_keys()
     table = "the list of tables"
     try:
         if differing := models.keys() ^ manifest.tables.keys():

@@ -74,6 +74,12 @@ def load_table(model: type[Model], table: Table, lines: Iterable[bytes]) -> None
         _set_last_id(model, table.last_id)
 
 
+def defer_foreign_keys() -> None:
+    """On PostgreSQL, a migration that adds a foreign key has it checked at once for the rest of the transaction."""
+    if connection.vendor == "postgresql":
+        _execute("SET CONSTRAINTS ALL DEFERRED")
+
+
 def drop_tables(names: Iterable[str]) -> None:
     cascade = " CASCADE" if connection.vendor == "postgresql" else ""
     for name in names:
