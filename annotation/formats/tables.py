@@ -23,6 +23,8 @@ _ROWS_ABOVE_HEADER = 30
 _REMARK_LENGTH = 60
 _MAY_HOLD_JSON = frozenset([*LISTED_FIELDS, "term", "suspension", "fine"])
 _NOT_A_FACT = re.compile(r"\s*(?:[合总小]\s*计|汇总|(?:grand |sub)?total|sum|```\w*)[:：\s]*", re.IGNORECASE)
+_FORMULA_ERROR = re.compile(r"#(?:(?:DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC|FIELD|BLOCKED|CONNECT|BUSY|UNKNOWN)!|NAME\?)")
+_NO_VALUE = ("", "#N/A")  # the second is a look-up that found nothing
 csv.field_size_limit(MAX_RECORD_LENGTH)
 
 
@@ -138,7 +140,9 @@ def row_fields(columns: Mapping[str, str], cells: Sequence[Any]) -> dict[str, An
         )
     parts: dict[str, list[tuple[int, Any]]] = {field: [] for field in columns.values() if field}
     for (header, field), cell in zip(columns.items(), cells, strict=False):
-        if field and cell != "":
+        if field and cell not in _NO_VALUE:
+            if isinstance(cell, str) and _FORMULA_ERROR.fullmatch(cell):
+                raise ValueError(f"the column “{header[:40]}” holds the formula error {cell}; correct or clear the cell")
             parts[field].append((known[2] if (known := recognise(header)) else 0, _value(field, cell)))
     fields: dict[str, Any] = {}
     for field, numbered in parts.items():

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from typing import IO, Any
 
-from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError
+from python_calamine import CalamineSheet, CalamineWorkbook, CellError, PasswordError
 
 from annotation.formats.documents import ZIP_MAGIC
 from annotation.formats.limits import MAX_SHEET_CELLS, MAX_UNPACKED_OFFICE_BYTES, MAX_WORKBOOK_BYTES, MB, size_in_words
@@ -51,7 +51,8 @@ def _rows(sheet: CalamineSheet, *, with_merges: bool) -> Iterator[Row]:
     for (top, column), (bottom, _) in (with_merges and sheet.merged_cell_ranges) or []:
         merges.setdefault(top, []).append((column - left, bottom))
     carried: dict[int, tuple[int, Any]] = {}
-    for index, cells in enumerate(sheet.iter_rows()):
+    for index, row in enumerate(sheet.iter_rows(preserve_errors=True)):
+        cells = [cell.value if isinstance(cell, CellError) else cell for cell in row]  # as its CSV would have them
         carried |= {column: (last, cells[column]) for column, last in merges.get(index, []) if 0 <= column < len(cells)}
         for column, (last, value) in carried.items():
             if index <= last:

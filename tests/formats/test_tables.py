@@ -20,17 +20,22 @@ def as_csv(rows, delimiter=","):
     return text.getvalue()
 
 
+def write_error(sheet, row, column, text, *_):
+    return sheet.write_formula(row, column, "=A1/0", None, text) if text.startswith("#") else None
+
+
 def as_xlsx(*sheets, corner=(0, 0)):
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"default_date_format": "yyyy-mm-dd"}) as workbook:
         for rows in sheets:
             sheet = workbook.add_worksheet()
+            sheet.add_write_handler(str, write_error)
             for index, row in enumerate(rows):
                 sheet.write_row(corner[0] + index, corner[1], row)
     return file.getvalue()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gb18030", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gb18030", "utf-16", "utf-16-le"])
 @pytest.mark.parametrize(("name", "delimiter"), [("a.csv", ","), ("a.csv", ";"), ("a.tsv", "\t"), ("a.txt", "\t")])
 def test_ways_to_save_a_table(read, name, delimiter, encoding):
     rows = [["2019年案件台账"], [], ROWS[0], ["", "", ""], ROWS[1], ROWS[0], []]
@@ -59,6 +64,20 @@ def test_a_merged_fact_belongs_to_each_of_its_rows(read):
 def test_a_cover_sheet_is_passed_over_but_a_sheet_of_unmapped_facts_is_reported(read):
     case, refusal = read("a.xlsx", as_xlsx([["由台账系统导出"]], ROWS, [["经过"], [TEXT * 3]]))
     assert (case, refusal.file) == (CASE, "a.xlsx [Sheet3]")
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "csv"])
+def test_a_formula_error_refuses_its_row_unless_its_column_is_ignored(read, kind):
+    rows = [
+        ["事实", "被告人", "刑期", "比例"],
+        [TEXT, "周明", "#DIV/0!", ""],
+        ["#REF!", "周明", 18, ""],
+        [TEXT, "#N/A", 18, "#DIV/0!"],
+    ]
+    term, fact, case = read(f"a.{kind}", as_xlsx(rows) if kind == "xlsx" else as_csv(rows))
+    assert (term.line, "“刑期” holds the formula error #DIV/0!" in term.cause) == (2, True)
+    assert (fact.line, "“事实” holds the formula error #REF!" in fact.cause) == (3, True)
+    assert case == CaseRecord(TEXT, labels=Labels(months=18))
 
 
 def test_a_space_after_each_separator(read):
