@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from annotation.formats.decoding import decode
+from annotation.formats.decoding import decode, encoding_of
 from annotation.formats.limits import MAX_ARCHIVE_MEMBERS, MAX_UNPACK_RATIO, MAX_UNPACKED_BYTES, MB, size_in_words
 
 DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
@@ -78,12 +78,14 @@ def zip_members(archive: zipfile.ZipFile, allowance: Allowance) -> list[tuple[st
         raise LimitError(f"the archive holds more than {MAX_ARCHIVE_MEMBERS:,} files")
     allowance.check(sum(member.file_size for member in members))
     # Chinese Windows writes names in GBK and macOS in UTF-8, and neither says so.
-    unmarked = [
-        member for member in members if not member.flag_bits & _UTF8_NAME and member.filename == member.orig_filename
-    ]
-    decoded = decode(b"\x00".join(member.filename.encode("cp437") for member in unmarked)).split("\x00")
-    names = dict(zip(map(id, unmarked), decoded, strict=False))
-    named = [(names.get(id(member), member.filename).replace("\\", "/"), member) for member in members]
+    unmarked = {
+        member: member.filename.encode("cp437")
+        for member in members
+        if not member.flag_bits & _UTF8_NAME and member.filename == member.orig_filename
+    }
+    encoding = encoding_of(b"\n".join(unmarked.values()))
+    names = {member: decode(name, encoding) for member, name in unmarked.items()}
+    named = [(names.get(member, member.filename).replace("\\", "/"), member) for member in members]
     return [
         (PurePosixPath(name).as_posix(), member)
         for name, member in named

@@ -17,7 +17,7 @@ from annotation.formats import archives, limits, tables, workbooks
 from annotation.formats.building import Fields, build_cases
 from annotation.formats.cail import fields_by_defendant
 from annotation.formats.columns import LABEL_KEYS
-from annotation.formats.decoding import SAMPLE_BYTES, text_stream
+from annotation.formats.decoding import SAMPLE_BYTES, decode, encoding_of, text_stream
 from annotation.formats.doccano import add_labels, doccano_fields
 from annotation.formats.documents import OLE_MAGIC, PDF_MAGIC, document_text
 from annotation.formats.json_values import json_values
@@ -195,9 +195,10 @@ class FileReader:
 
     def _text(self, stream: IO[bytes], sample: bytes, name: str) -> Results:
         suffixes = PurePosixPath(name.lower()).suffixes[-2:]
-        start = text_stream(io.BytesIO(sample), sample).read()
+        encoding = encoding_of(sample)
+        start = decode(sample, encoding)
         if _JSON_START.match(start) or any(suffix in _JSON_SUFFIXES for suffix in suffixes):
-            for number, value in json_values(text_stream(stream, sample), start):
+            for number, value in json_values(text_stream(stream, encoding), start):
                 wrapped = _wrapped_records(value)
                 for place, record in [(number, value)] if wrapped is None else enumerate(wrapped, 1):
                     yield from cases(name, place, partial(_json_fields, record))
@@ -205,7 +206,7 @@ class FileReader:
         if PDF_MAGIC not in sample[:1024]:
             delimiter, known_headers = tables.best_delimiter(start, self.chosen_columns)
             if any(suffix in _TABLE_SUFFIXES for suffix in suffixes) or (known_headers > 1 and delimiter != "，"):
-                rows = tables.csv_rows(text_stream(stream, sample), delimiter, start)
+                rows = tables.csv_rows(text_stream(stream, encoding), delimiter, start)
                 yield from self._table(tables.open_table(rows, self.chosen_columns), name)
                 return
         yield from text_cases(document_text(stream.read(limits.MAX_DOCUMENT_BYTES + 1)), name)
