@@ -59,6 +59,8 @@ def details(event: AuditEvent, catalog: CurrentCatalog) -> list[tuple[object, ob
             return catalog.element_class(key, value).name or _("As the article")
         if key in ("added_class", "merged_class", "into"):
             return catalog.element_class(event.detail["element"], value).name
+        if key == "despite":
+            return _(value)
         return _VALUE_NAMES[key].get(value, value) if key in _VALUE_NAMES else value
 
     return [(_DETAIL_NAMES.get(key, key), in_words(key, value)) for key, value in event.detail.items()]

@@ -35,6 +35,7 @@ def test_a_version_trained_on_shuffled_labels_needs_a_logged_choice(api_for, cli
     assert api.post(f"/api/v1/models/{version}/promote/", {"accept_risk": True}).json()["status"] == "live"
     run_waiting_jobs()
     assert "worse" in AuditEvent.objects.get(action=Action.PROMOTION).detail["despite"]
+    assert "worse" not in client_for(admin).get("/audit/", headers={"Accept-Language": "zh-hans"}).text
     assert set(CaseState.objects.values_list("prediction__version", flat=True)) == {version}
     assert list(Review.objects.values()) == reviews
 

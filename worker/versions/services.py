@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from annotation.accounts import audit
@@ -61,10 +61,12 @@ def promote(*, version: ModelVersion, user: User | None, accept_risk: bool = Fal
         risk = promotion_risk(version)
         if risk and not accept_risk:
             raise ValidationError({"accept_risk": risk})
+        with translation.override("en"):  # the log is translated for each reader
+            despite = {"despite": promotion_risk(version)} if risk else {}
         ModelVersion.objects.filter(status=VersionStatus.LIVE).update(status=VersionStatus.RETIRED)
         version.status, version.promoted_at = VersionStatus.LIVE, timezone.now()
         version.save(update_fields=["status", "promoted_at"])
-        audit.record(Action.PROMOTION, user, version=version.pk, **({"despite": risk} if risk else {}))
+        audit.record(Action.PROMOTION, user, version=version.pk, **despite)
         queue_predictions(cases=Case.objects.all(), author=user)
 
 
