@@ -24,12 +24,18 @@ SET prediction_id = (SELECT id FROM annotation_storedprediction WHERE case_id = 
 FROM annotation_casestate AS source
 WHERE source.case_id = (state.case_id - 1) % {SOURCES} + 1 AND state.case_id > {SOURCES}
 """
+# A home that is not filled to the end is thrown away, so the copying needs no journal and no checks.
+_BEFORE = {
+    "sqlite": ["PRAGMA journal_mode=OFF", "PRAGMA foreign_keys=OFF", "PRAGMA cache_size=-500000"],
+    "postgresql": ["SET session_replication_role = replica", "SET work_mem = '256MB'"],
+}
+_AFTER = {"sqlite": [], "postgresql": ["VACUUM ANALYZE", "CHECKPOINT"]}  # or they would run during the timings
 
 
 def main() -> None:
     os.environ.update(DJANGO_SETTINGS_MODULE="legalai.settings", LEGALAI_STARTER_MODEL="true")
     django.setup()
-    from django.db import connection, transaction
+    from django.db import connection
 
     from annotation.cases.chunks import in_chunks
     from annotation.cases.models import Case
@@ -42,13 +48,10 @@ def main() -> None:
         raise NoLiveModelError
     for cases in in_chunks(Case.objects.filter(pk__lte=SOURCES)):
         predict_cases(cases=cases, version=version)
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute(_COPY_PREDICTIONS)
-        cursor.execute(_COPY_STATES)
-        Job.objects.filter(kind=JobKind.PREDICT).delete()
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("VACUUM ANALYZE")  # or autovacuum would do it during the timings
+    Job.objects.filter(kind=JobKind.PREDICT).delete()
+    with connection.cursor() as cursor:
+        for statement in (*_BEFORE[connection.vendor], _COPY_PREDICTIONS, _COPY_STATES, *_AFTER[connection.vendor]):
+            cursor.execute(statement)
 
 
 if __name__ == "__main__":

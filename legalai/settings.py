@@ -96,7 +96,10 @@ if IS_LAPTOP:
                 # A transaction that takes the write lock at its start waits its turn; one that upgrades later fails.
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 60,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON; PRAGMA cache_size=-32000",
+                "init_command": (
+                    "PRAGMA journal_mode=WAL; PRAGMA journal_size_limit=64000000; PRAGMA secure_delete=ON; "
+                    "PRAGMA cache_size=-32000; PRAGMA temp_store=MEMORY"
+                ),
             },
         }
     }

@@ -1,13 +1,14 @@
 """The one set of filters behind the case list, the queue, bulk actions, exports and the API."""
 
 from collections.abc import Callable, Collection
+from dataclasses import dataclass
 from typing import Any
 
 import django_filters as filters
 from django import forms
 from django.core.exceptions import ValidationError
 from django.core.validators import EMPTY_VALUES
-from django.db.models import F, QuerySet
+from django.db.models import F, QuerySet, Sum
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
@@ -71,6 +72,19 @@ class _LabelFilter(filters.CharFilter):
         return qs
 
 
+@dataclass(frozen=True)
+class _EveryCase:
+    """Takes their number from the batches, since counting rows grows with the archive."""
+
+    ids: Any
+
+    def __len__(self) -> int:
+        return int(Batch.objects.aggregate(cases=Sum("size", default=0))["cases"])
+
+    def __getitem__(self, page: slice) -> list[int]:
+        return list(self.ids[page])
+
+
 class CaseFilter(filters.FilterSet):
     base_filters: dict[str, filters.Filter]  # collected by the base class
 
@@ -109,7 +123,8 @@ class CaseFilter(filters.FilterSet):
         used = {name: value for name, value in self.form.cleaned_data.items() if value not in EMPTY_VALUES}
         if used.keys() == {"q"}:
             return search.Matches(used["q"])
-        return (self.qs if self.qs.ordered else self.qs.order_by("pk")).values_list("pk", flat=True)
+        ids = (self.qs if self.qs.ordered else self.qs.order_by("pk")).values_list("pk", flat=True)
+        return _EveryCase(ids) if used.keys() <= {"sort"} else ids
 
     def search_facts(self, states: States, name: str, query: str) -> States:
         return states.filter(search.containing(query))

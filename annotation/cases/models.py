@@ -33,6 +33,7 @@ class Batch(models.Model):
     name = models.CharField(max_length=255)
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+    size = models.PositiveIntegerField(default=0)  # its cases that are still stored, so that no list has to count them
 
     def __str__(self) -> str:
         return self.name

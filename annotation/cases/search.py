@@ -3,13 +3,15 @@
 Most Chinese queries are two characters long, which trigram indexes cannot serve.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Q
 from django.db.models.expressions import RawSQL
+
+from annotation.cases.inserting import insert_values
 
 # FTS5 would split on ASCII punctuation and fold ASCII case, so ASCII moves to a private-use plane.
 _OUT_OF_ASCII = 0xF0000
@@ -17,16 +19,33 @@ _SAMPLE = 200
 
 
 def index_facts(facts: Iterable[tuple[int, str]]) -> None:
+    index_pairs([(case_id, pairs_of(fact)) for case_id, fact in facts])
+
+
+def index_pairs(rows: Sequence[tuple[int, str]]) -> None:
+    """Each row is a case's id and the `pairs_of` its fact."""
     if connection.vendor == "sqlite":
-        _execute("INSERT INTO annotation_search (rowid, pairs) VALUES (%s, %s)", facts)
-    else:
-        _execute("INSERT INTO annotation_search VALUES (%s, array_to_tsvector(string_to_array(%s, ' ')))", facts)
+        insert_values("annotation_search (rowid, pairs)", "%s, %s", rows)
+        return
+    with connection.cursor() as cursor:
+        # GIN files new entries a pile at a time, and pays for each page that a pile touches.
+        cursor.execute("SET LOCAL gin_pending_list_limit = '64MB'; SET LOCAL work_mem = '128MB'")
+    insert_values("annotation_search", "%s, array_to_tsvector(string_to_array(%s, ' '))", rows)
+
+
+def settle_index() -> None:
+    """Call after indexing. Until then, each search on PostgreSQL also reads through the entries not yet filed."""
+    if connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET LOCAL maintenance_work_mem = '128MB'")
+            cursor.execute("SELECT gin_clean_pending_list('annotation_search_pairs')")
 
 
 def unindex_facts(facts: Iterable[tuple[int, str]]) -> None:
     if connection.vendor == "sqlite":
         # FTS5 keeps no text here, and must be told what it held.
-        _execute("INSERT INTO annotation_search (annotation_search, rowid, pairs) VALUES ('delete', %s, %s)", facts)
+        rows = [(case_id, pairs_of(fact)) for case_id, fact in facts]
+        insert_values("annotation_search (annotation_search, rowid, pairs)", "'delete', %s, %s", rows)
     else:
         with connection.cursor() as cursor:
             cursor.execute("DELETE FROM annotation_search WHERE case_id = ANY(%s)", [[pk for pk, _ in facts]])
@@ -53,7 +72,7 @@ class Matches:
 
 def _matching(query: str) -> tuple[str, list[Any]]:
     """A statement that gives the ids, and its parameters."""
-    *pairs, last = _pairs(query).split(" ")
+    *pairs, last = pairs_of(query).split(" ")
     if connection.vendor == "sqlite":
         phrase = f'"{" ".join(pairs)}"' if pairs else f'"{last[0]}" *'
         return "SELECT rowid FROM annotation_search WHERE annotation_search MATCH %s", [phrase]
@@ -80,15 +99,10 @@ def _numbers(statement: str, parameters: list[Any]) -> list[int]:
         return [number for (number,) in cursor.fetchall()]
 
 
-def _pairs(text: str) -> str:
+def pairs_of(text: str) -> str:
     """Each character with the one after it, or with an end mark, set apart by spaces."""
     codes = np.frombuffer(f"{text}\0".encode("utf-32-le"), dtype="<u4")
     codes = np.where(codes < 128, codes + _OUT_OF_ASCII, codes)
     triples = np.full((len(text), 3), ord(" "), dtype="<u4")
     triples[:, 0], triples[:, 1] = codes[:-1], codes[1:]
     return triples.tobytes()[:-4].decode("utf-32-le")
-
-
-def _execute(statement: str, facts: Iterable[tuple[int, str]]) -> None:
-    with connection.cursor() as cursor:
-        cursor.executemany(statement, [(case_id, _pairs(fact)) for case_id, fact in facts])

@@ -1,9 +1,10 @@
 """Export, assignment and deletion of a selection of cases."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from annotation.accounts import audit
 from annotation.accounts.models import Action, User
@@ -46,6 +47,8 @@ def delete_cases(*, selection: QuerySet[CaseState], user: User | None) -> int:
             case_ids = lock_states([state.pk for state in states])
             cases = Case.objects.filter(pk__in=case_ids)
             search.unindex_facts(cases.values_list("pk", "fact"))
+            for batch_id, count in Counter(cases.values_list("batch_id", flat=True)).items():
+                Batch.objects.filter(pk=batch_id).update(size=F("size") - count)
             cases.delete()
         deleted += len(case_ids)
     return deleted

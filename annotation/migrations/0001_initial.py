@@ -206,6 +206,7 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=255)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("size", models.PositiveIntegerField(default=0)),
                 (
                     "author",
                     models.ForeignKey(

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
-from typing import IO
+from typing import Any
 
 from django.apps import apps
 from django.conf import settings
@@ -26,7 +26,7 @@ from annotation.accounts import audit
 from annotation.accounts.models import Action, AuditEvent, User
 from annotation.cases.chunks import in_chunks
 from annotation.cases.models import Case
-from annotation.cases.search import index_facts
+from annotation.cases.search import index_facts, settle_index
 from annotation.folders import StoredFolder, cached_folder, delete_folder, forget_cached
 from annotation.locks import Lock, holding
 from annotation.predictions.models import ModelVersion
@@ -63,14 +63,15 @@ def restore_backup(path: Path, *, replace: bool = False) -> Manifest:
 
 
 def _require_room(replace: bool) -> None:
-    if not replace and (found := _data_in_home()):
-        raise BackupError(f"This home already has data ({', '.join(found)}). To replace all of it, add --force.")
+    if not replace and _home_has_data():
+        found = f"cases: {Case.objects.count():,}, users: {User.objects.count():,}"
+        raise BackupError(f"This home already has data ({found}). To replace all of it, add --force.")
     recently = timezone.now() - timedelta(seconds=settings.JOB_SILENCE_SECONDS)
     if job := Job.objects.filter(state=JobState.RUNNING, heartbeat_at__gt=recently).first():
         raise BackupError(f"A worker is running {job}. Stop the workers first.")
 
 
-def _data_in_home() -> list[str]:
+def _home_has_data() -> bool:
     """Starting the server makes no data: the starter model, and an admin who has no password yet."""
     rows: dict[type[Model], QuerySet[Model]] = {
         model: model._base_manager.all()
@@ -79,7 +80,7 @@ def _data_in_home() -> list[str]:
     }
     rows[User] = User.objects.exclude(username="admin", password__startswith="!")
     rows[ModelVersion] = ModelVersion.objects.exclude(pk=_starter_version())
-    return [f"{model._meta.verbose_name_plural}: {count:,}" for model in rows if (count := rows[model].count())]
+    return any(each.exists() for each in rows.values())
 
 
 def _starter_version() -> int:
@@ -105,11 +106,8 @@ def _restore_file(archive: zipfile.ZipFile, name: str) -> None:
         default_storage.save(name, File(entry))
 
 
-def _digest(stream: IO[bytes]) -> bytes:
-    digest = hashlib.sha256()
-    while block := stream.read(2**20):
-        digest.update(block)
-    return digest.digest()
+def _digest(stream: Any) -> bytes:
+    return hashlib.file_digest(stream, "sha256").digest()
 
 
 @contextmanager
@@ -141,6 +139,7 @@ def _replace_database(archive: zipfile.ZipFile, manifest: Manifest) -> None:
     MigrationExecutor(connection).migrate(latest)
     for cases in in_chunks(Case.objects.only("fact")):
         index_facts((case.pk, case.fact) for case in cases)
+    settle_index()
     WorkerPresence.objects.all().delete()
     # The workers that ran them stayed behind.
     Job.objects.filter(state=JobState.RUNNING).update(state=JobState.QUEUED)

@@ -6,7 +6,7 @@ import pytest
 from annotation.cases.importing import store_records
 from annotation.cases.labels import current_labels, with_labels
 from annotation.cases.models import Batch, Case, CaseState
-from annotation.cases.services import delete_batch
+from annotation.cases.services import delete_batch, delete_cases
 from annotation.formats.records import CaseRecord, Labels, Span
 from tests.fiction import fictional_records
 
@@ -79,3 +79,22 @@ def test_other_labels_for_a_stored_case_are_counted_and_change_nothing():
 def test_an_article_that_matches_no_charge_is_suspect():
     store(CaseRecord(FACT, "赵某", replace(THEFT, articles=("246",))), CaseRecord(FACT, "钱某", THEFT))
     assert list(CaseState.objects.order_by("pk").values_list("suspect", flat=True)) == [True, False]
+
+
+def test_labels_reach_a_case_that_came_without_any_earlier_in_its_chunk():
+    outcomes = store(CaseRecord(FACT), CaseRecord(FACT, labels=THEFT), CaseRecord(FACT, labels=THEFT))
+    assert outcomes == {"added": 1, "labelled": 1, "duplicate": 1}
+    assert stored_labels() == THEFT
+    assert CaseState.objects.filter(case__tags__tag="盗窃", term_class=1).count() == 1
+
+
+def test_the_list_counts_what_imports_and_deletions_leave(api_for, analyst):
+    records = fictional_records(9)
+    store(*records[:5])
+    store(*records[3:])
+    delete_cases(selection=CaseState.objects.filter(case__fact__in=[each.fact for each in records[4:7]]), user=None)
+    store(records[6])
+    found = api_for(analyst).get("/api/v1/cases/?sort=-id").json()
+    assert found["count"] == len(found["results"]) == 7
+    for case in with_labels(Case.objects.all()):
+        assert current_labels(case) == next(each.labels for each in records if each.fact == case.fact)

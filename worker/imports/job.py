@@ -1,13 +1,19 @@
+import sys
+import threading
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import asdict
-from itertools import islice
+from itertools import islice, takewhile
 
 from django.db import transaction
 from django.db.models import Count
+from django.utils import translation
 
-from annotation.cases.importing import Outcome, store_records
+from annotation.cases.importing import Draft, Outcome, store_drafts
 from annotation.cases.models import Batch
+from annotation.cases.search import settle_index
 from annotation.formats.reading import read_path
 from annotation.formats.records import CaseRecord, Refusal
 from worker.imports.uploads import local_source
@@ -18,6 +24,7 @@ from worker.versions.predicting import queue_predictions
 CHUNK_SIZE = 1000
 LISTED_NOTES = 10
 COUNTS = (*Outcome, "refused")
+_READER_TURN_SECONDS = 0.0002  # the database stands idle for this long after each statement
 
 
 def run_import(attempt: Attempt) -> None:
@@ -35,17 +42,40 @@ def run_import(attempt: Attempt) -> None:
     counts = Counter({name: job.result[name] for name in COUNTS})
     unread = islice(_read(attempt), counts.total(), None)
     try:
-        while chunk := list(islice(unread, CHUNK_SIZE)):
-            records = [each for each in chunk if isinstance(each, CaseRecord)]
-            refused = [RefusedRecord(job=job, **asdict(each)) for each in chunk if isinstance(each, Refusal)]
-            with transaction.atomic():
-                counts.update(store_records(records=records, batch=batch, split=job.parameters.get("split")))
-                counts["refused"] += len(RefusedRecord.objects.bulk_create(refused))
-                attempt.save_result(**counts)
+        with _chunks_ahead(Draft(each) if isinstance(each, CaseRecord) else each for each in unread) as chunks:
+            for chunk in chunks:
+                drafts = [each for each in chunk if isinstance(each, Draft)]
+                refused = [RefusedRecord(job=job, **asdict(each)) for each in chunk if isinstance(each, Refusal)]
+                with transaction.atomic():
+                    counts.update(store_drafts(drafts=drafts, batch=batch, split=job.parameters.get("split")))
+                    counts["refused"] += len(RefusedRecord.objects.bulk_create(refused))
+                    attempt.save_result(**counts)
+        settle_index()
         notes = batch.cases.exclude(note="").values("note").annotate(cases=Count("pk")).order_by("-cases", "note")
         attempt.save_result(notes=list(notes[:LISTED_NOTES]))
     finally:
         queue_predictions(cases=batch.cases.all(), author=job.author)
+
+
+@contextmanager
+def _chunks_ahead(results: Iterator[Draft | Refusal]) -> Iterator[Iterator[list[Draft | Refusal]]]:
+    """A second thread reads each chunk while the database stores the one before it."""
+    stopped, usual_turn = threading.Event(), sys.getswitchinterval()
+    wanted = takewhile(lambda _: not stopped.is_set(), results)
+
+    def chunks() -> Iterator[list[Draft | Refusal]]:
+        coming = reader.submit(list, islice(wanted, CHUNK_SIZE))
+        while chunk := coming.result():
+            coming = reader.submit(list, islice(wanted, CHUNK_SIZE))
+            yield chunk
+
+    with ThreadPoolExecutor(1, initializer=translation.activate, initargs=(translation.get_language(),)) as reader:
+        sys.setswitchinterval(_READER_TURN_SECONDS)
+        try:
+            yield chunks()
+        finally:
+            stopped.set()
+            sys.setswitchinterval(usual_turn)
 
 
 def _read(attempt: Attempt) -> Iterator[CaseRecord | Refusal]:
