@@ -3,10 +3,13 @@ from datetime import timedelta
 
 import pytest
 from django.db import connection
+from django.utils import timezone
 
-from annotation.folders import files_in, scratch_folder, store_folder
+from annotation.cases.models import CaseState
+from annotation.cases.services import delete_cases
+from annotation.folders import StoredFolder, files_in, scratch_folder, store_folder
 from annotation.locks import Lock, holding
-from worker.jobs.leftovers import discard_leftovers
+from worker.jobs.leftovers import GRACE, discard_leftovers, folders_in_use
 from worker.models import Job, JobKind
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -27,6 +30,22 @@ def test_only_old_folders_that_nothing_names_are_discarded(store, live_model):
     assert files_in(abandoned)
     discard_leftovers(NO_GRACE)
     assert [bool(files_in(name)) for name in (abandoned, waiting, live_model.bundle)] == [False, True, True]
+
+
+def test_a_deleted_case_does_not_live_on_in_a_snapshot(store, live_model, add_cases):
+    add_cases(1)
+    live_model.snapshot = store()
+    live_model.save()
+    discard_leftovers(NO_GRACE)
+    assert files_in(live_model.snapshot)
+    delete_cases(selection=CaseState.objects.all(), user=None)
+    discard_leftovers(NO_GRACE)
+    assert (files_in(live_model.snapshot), bool(files_in(live_model.bundle))) == ([], True)
+
+    live_model.snapshot = store()
+    live_model.save()
+    StoredFolder.objects.update(created_at=timezone.now() + GRACE)
+    assert live_model.snapshot in folders_in_use()
 
 
 def test_nothing_is_discarded_during_a_backup(store):
