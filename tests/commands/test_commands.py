@@ -51,13 +51,19 @@ def test_predict_gives_a_line_per_case_in_order(home, tmp_path):
 
 def test_predict_describes_a_text_for_people(home, tiny_bundle):
     assert re.search(
-        r"charge +盗窃 \d+%", home.run("predict", "--text", RECORDS[0].fact, "--model", tiny_bundle).stdout
+        r"charge +盗窃 >?\d+%", home.run("predict", "--text", RECORDS[0].fact, "--model", tiny_bundle).stdout
     )
 
 
 def test_evaluate_scores_the_stored_test_split(home):
     scores = json.loads(home.run("evaluate", "--json", "--model", "1").stdout)
     assert (scores["cases"], scores["charge"]["top1"]) == (12, 1)
+
+
+def test_help_and_version_are_about_legalai_and_not_django(home):
+    commands = re.findall(r"^  (\w+) +[A-Z]", home.run("--help").stdout, re.MULTILINE)
+    assert ("import_cases" in commands, "startproject" in commands) == (True, False)
+    assert re.fullmatch(r"LegalAI \d[\w.]+\n", home.run("--version").stdout)
 
 
 def test_add_user_prints_only_the_token(home):

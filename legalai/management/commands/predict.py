@@ -8,6 +8,7 @@ from django.core.management import CommandError
 
 from annotation.formats.writing import json_bytes
 from annotation.predictions.facts import facts_in
+from annotation.templatetags.pages import chance
 from legalai.management.base import HomeCommand, chosen_predictor
 from legalai.management.files import FileExamples
 from predictor.labels import DEATH_MONTHS, LIFE_MONTHS
@@ -49,7 +50,7 @@ def _describe(prediction: Prediction) -> Iterator[str]:
     if prediction["defendant"]:
         yield f"  {'defendant':<15}{_one_line(prediction['defendant'])}"
     for name, ranked in (("charge", prediction["charges"]), ("article", prediction["articles"])):
-        yield f"  {name:<15}" + ", ".join(f"{each['label']} {each['probability']:.0%}" for each in ranked[:3])
+        yield f"  {name:<15}" + ", ".join(f"{each['label']} {chance(each['probability'])}" for each in ranked[:3])
     yield f"  {'term':<15}" + {LIFE_MONTHS: "life", DEATH_MONTHS: "death"}.get(months, f"{months} months")
     for element, found in prediction["elements"].items():
         clauses = "".join(f" 「{_one_line(text[span['start'] : span['end']])}」" for span in found["evidence"][:2])
