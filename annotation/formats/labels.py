@@ -20,7 +20,7 @@ _YES = frozenset(["true", "yes", "y", "t", "1", "1.0", "是", "√", "无罪", "
 _NO = frozenset(["false", "no", "n", "f", "0", "0.0", "否", "×", "有罪"])
 YES_OR_NO = frozenset(word for word in _YES | _NO if not word[0].isdigit())
 
-_EXPONENT = re.compile(r"\d(?:\.\d{1,20})?e\+?\d\d?")
+_EXPONENT = re.compile(r"\d(?:\.\d{1,20})?[eE]\+?\d\d?")
 _COUNT = rf"{NUMERAL}{{1,5}}(?:\.\d{{1,3}})?"
 DURATION = (
     rf"(?=半年|{_COUNT}(?:年|个?半?月|[日天]))"
@@ -80,7 +80,10 @@ def label_text(value: object, what: str) -> str:
 
 def squeezed(value: object, what: str) -> str:
     """A value with no spaces, capitals or full-width forms, and with 1.8e+01 written out."""
-    text = "".join(unicodedata.normalize("NFKC", label_text(value, what)).lower().split())
+    return _written_out("".join(unicodedata.normalize("NFKC", label_text(value, what)).lower().split()))
+
+
+def _written_out(text: str) -> str:
     return f"{Decimal(text).normalize():f}" if _EXPONENT.fullmatch(text) else text
 
 
@@ -88,7 +91,7 @@ def _parse_list(value: object, what: str, split: Callable[[str], list[str]]) -> 
     names: list[str] = []
     for item in value if isinstance(value, (list, tuple)) else [value]:
         if not is_blank(item):
-            names += split(label_text(item, what))
+            names += split(_written_out(label_text(item, what)))
     return tuple(dict.fromkeys(names))
 
 

@@ -97,6 +97,7 @@ def test_a_stray_cell_in_the_far_corner_does_not_exhaust_memory(read):
     ("header", "cell", "labels"),
     [
         ("刑期（年）", "1.5", Labels(months=18)),
+        ("法条", "2.63E+02", Labels(articles=("263",))),
         ("罚金（万元）", "0.5", Labels(fine=5000)),
         ("刑期", "拘役三个月，缓刑六个月，并处罚金2000元", Labels((), (), 3, "detention", 6, 2000)),
         ("刑期", "单处罚金五千元", Labels((), (), 0, "fine", None, 5000)),
