@@ -30,6 +30,11 @@ class SetPasswordView(auth_views.PasswordResetConfirmView):
         user = super().get_user(uidb64)
         return user if isinstance(user, User) and user.is_active else None
 
+    def get_form(self, form_class: Any = None) -> Any:
+        form = super().get_form(form_class)
+        form.fields["new_password1"].widget.attrs["autofocus"] = True
+        return form
+
     def form_valid(self, form: Any) -> HttpResponse:
         audit.record(Action.ACCOUNT, form.user, password_set=form.user.username)
         return super().form_valid(form)

@@ -22,7 +22,6 @@ class Threshold:
     provision: str
     in_force_from: date
     superseded: bool
-    model_read: bool = True
 
 
 def thresholds_for(charge: str) -> tuple[Threshold, ...]:

@@ -1,11 +1,10 @@
-from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation.accounts.access import UserRequest, role_required
 from annotation.accounts.models import Role
+from annotation.forms import errors_as_messages
 from worker.jobs.services import cancel_job, resume_job
 from worker.models import Job, JobKind, JobState
 
@@ -36,8 +35,6 @@ def cancel(request: UserRequest, id: int) -> HttpResponse:
 @role_required(Role.ADMIN)
 @require_POST
 def resume(request: UserRequest, id: int) -> HttpResponse:
-    try:
+    with errors_as_messages(request):
         resume_job(job=get_object_or_404(Job, pk=id))
-    except ValidationError as error:
-        messages.error(request, " ".join(error.messages))
     return redirect("job", id)

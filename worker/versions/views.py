@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -9,6 +8,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from annotation.accounts.access import UserRequest, require_role, role_required
 from annotation.accounts.models import Role
 from annotation.causes import translated
+from annotation.forms import errors_as_messages
 from annotation.predictions.models import ModelVersion
 from annotation.predictions.services import live_version
 from predictor.bundle import BundleError
@@ -18,6 +18,7 @@ from worker.training.forms import TrainingForm
 from worker.training.services import Mode, draft_training
 from worker.training.snapshot import changes_since
 from worker.versions import services
+from worker.versions.comparison import MIN_CASES
 
 LISTED_JOBS = 8
 
@@ -29,12 +30,11 @@ def versions(request: UserRequest) -> HttpResponse:
     if request.method == "POST":
         require_role(request.user, Role.ADMIN)
     if form.is_valid() or mode in (Mode.QUICK, Mode.CHECK):
-        try:
+        with errors_as_messages(request):
             job = draft_training(mode=mode, **(form.cleaned_data if form.is_bound else {}), author=request.user)
             return redirect("job", queue_job(job).pk)
-        except ValidationError as error:
-            messages.error(request, " ".join(error.messages))
     live = live_version()
+    changes = changes_since(live)
     runs = Job.objects.exclude(kind=JobKind.IMPORT).exclude(kind=JobKind.PREDICT, state=JobState.SUCCEEDED)
     newest = runs.order_by("-pk").values("pk")[:LISTED_JOBS]
     jobs = list(runs.filter(Q(pk__in=newest) | Q(state=JobState.RUNNING)).select_related("author").order_by("-pk"))
@@ -42,7 +42,8 @@ def versions(request: UserRequest) -> HttpResponse:
         "versions": ModelVersion.objects.defer("epochs").order_by("-pk"),
         "live": live,
         "previous": services.previous_version(),
-        "changes": changes_since(live),
+        "changes": changes,
+        "has_changes": any(changes.values()),
         "jobs": jobs,
         "busy": any(job.state in ACTIVE for job in jobs),
         "form": form,
@@ -54,7 +55,12 @@ def versions(request: UserRequest) -> HttpResponse:
 def version_page(request: UserRequest, id: int) -> HttpResponse:
     version = get_object_or_404(ModelVersion, pk=id)
     per_charge = sorted((version.scores.get("per_charge") or {}).items(), key=lambda row: -row[1]["cases"])
-    context = {"version": version, "risk": services.promotion_risk(version), "per_charge": per_charge}
+    context = {
+        "version": version,
+        "risk": services.promotion_risk(version),
+        "per_charge": per_charge,
+        "fewest_to_compare": MIN_CASES,
+    }
     return render(request, "worker/version.html", context)
 
 
@@ -63,10 +69,11 @@ def version_page(request: UserRequest, id: int) -> HttpResponse:
 def promote(request: UserRequest, id: int) -> HttpResponse:
     version = get_object_or_404(ModelVersion, pk=id)
     try:
-        services.promote(version=version, user=request.user, accept_risk="accept_risk" in request.POST)
-    except (ValidationError, BundleError) as error:
-        messages.error(request, " ".join(error.messages) if isinstance(error, ValidationError) else translated(error))
-        return redirect("model", id)
-    message = _("%(version)s is live. The stored cases are being predicted again; no review changes.")
-    messages.success(request, message % {"version": version})
-    return redirect("models")
+        with errors_as_messages(request):
+            services.promote(version=version, user=request.user, accept_risk="accept_risk" in request.POST)
+            message = _("%(version)s is live. The stored cases are being predicted again; no review changes.")
+            messages.success(request, message % {"version": version})
+            return redirect("models")
+    except BundleError as error:
+        messages.error(request, translated(error))
+    return redirect("model", id)
