@@ -18,7 +18,7 @@ from annotation.accounts.models import Role, User
 from annotation.cases import services
 from annotation.cases.api import export_response
 from annotation.cases.forms import FORMAT_CHOICES, AssignForm, ExportForm, SelectionForm, list_filter
-from annotation.cases.models import CaseState
+from annotation.cases.models import Batch, CaseState
 from annotation.cases.rows import load_rows
 from annotation.forms import errors_as_messages, require_valid
 from annotation.law.seed import load_seed
@@ -41,6 +41,8 @@ def case_list(request: UserRequest) -> HttpResponse:
         "form": chosen.form,
         "main_filters": [chosen.form[name] for name in _MAIN_FILTERS],
         "more_filters": more,
+        # An empty filter is rendered once for as long as these stay the same.
+        "stored_choices": hash((*User.objects.values_list("pk", "username"), *Batch.objects.values_list("pk", "name"))),
         "more_in_use": sum(bool(field.data) for field in more),
         "filtered": any(field.data for field in chosen.form),
         "page": page,

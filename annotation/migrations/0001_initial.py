@@ -8,6 +8,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+from annotation.cases.json_columns import FastDecoder
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -373,7 +375,7 @@ class Migration(migrations.Migration):
                 ("charge", models.CharField(max_length=100)),
                 ("confidence", models.FloatField()),
                 ("priority", models.FloatField(default=0)),
-                ("result", models.JSONField()),
+                ("result", models.JSONField(decoder=FastDecoder)),
                 (
                     "case",
                     models.ForeignKey(

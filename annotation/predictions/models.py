@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from annotation.cases.json_columns import FastDecoder
 from annotation.cases.models import Case
 
 
@@ -37,7 +38,7 @@ class StoredPrediction(models.Model):
     charge = models.CharField(max_length=100)  # the likeliest
     confidence = models.FloatField()  # its probability
     priority = models.FloatField(default=0)  # how much a review of the case would teach this version
-    result = models.JSONField()  # a `predictor.schema.Prediction` without the case's text and defendant
+    result = models.JSONField(decoder=FastDecoder)  # a `predictor.schema.Prediction` without its text and defendant
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["case", "version"], name="one_prediction_per_version")]

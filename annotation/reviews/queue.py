@@ -67,8 +67,7 @@ def names_status(parameters: QueryDict) -> bool:
 
 
 def other_holder(*, case: Case, user: User) -> User | None:
-    claim = _live_claims().filter(case=case).exclude(user=user).select_related("user").first()
-    return claim.user if claim else None
+    return next((claim.user for claim in _live_claims().filter(pk=case.pk) if claim.user_id != user.pk), None)
 
 
 @transaction.atomic

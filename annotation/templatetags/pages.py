@@ -1,6 +1,7 @@
 """Tags and filters that many pages share."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any, NamedTuple
 
 from django import template
@@ -13,6 +14,7 @@ from annotation.causes import translated
 
 register = template.Library()
 register.filter("translated", translated)
+_url = cache(reverse)
 
 
 class Link(NamedTuple):
@@ -33,8 +35,8 @@ def main_links(context: template.Context) -> list[Link]:
         "models": _("Models"),
     }
     page = context["request"].resolver_match
-    path = reverse("queue") if page and page.url_name == "case" else context["request"].path
-    urls = {reverse(name): label for name, label in labels.items()}
+    path = _url("queue") if page and page.url_name == "case" else context["request"].path
+    urls = {_url(name): label for name, label in labels.items()}
     return [Link(label, url, path == url if url == "/" else path.startswith(url)) for url, label in urls.items()]
 
 

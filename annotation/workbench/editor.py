@@ -9,7 +9,7 @@ from django.urls import reverse
 from annotation.accounts.models import User
 from annotation.cases.labels import court_labels, predicted_labels, proposed_labels
 from annotation.cases.models import Case
-from annotation.cases.serializers import LabelsSerializer
+from annotation.cases.serializers import LABELS
 from annotation.formats.labels import MONTHS_OF_KIND
 from annotation.formats.records import Labels
 from annotation.law.catalog import in_interface_language
@@ -87,4 +87,4 @@ def page_data(user: User) -> dict[str, Any]:
 
 
 def _json(labels: Labels | None) -> dict[str, Any] | None:
-    return None if labels is None else dict(LabelsSerializer(labels).data)
+    return None if labels is None else LABELS.to_representation(labels)

@@ -37,7 +37,7 @@ def case_page(request: UserRequest, pk: int) -> HttpResponse:
     """The query string holds the filters of the queue that the accept key moves on through."""
     user = request.user
     case, model_failed = _predicted_case(pk)
-    history = list(case.reviews.select_related("author")[: case.state.revision])
+    history = list(case.reviews.select_related("author")[: case.state.revision]) if case.state.revision else []
     now = standing(history)
     labels = starting_labels(case, now, user)
     prediction = stored_prediction(case)
@@ -54,7 +54,7 @@ def case_page(request: UserRequest, pk: int) -> HttpResponse:
         "revertible_from": 0 if user.is_reviewer else max((e.revision for e in history if e.author != user), default=0),
         "flag": next((each for each in reversed(history) if each.kind == "flag"), None),
         "labels": current_labels(case),
-        "doubt": LabelDoubt.objects.filter(case=case, revision=len(history)).first(),
+        "doubt": LabelDoubt.objects.filter(case=case, revision=len(history)).first() if case.state.suspect else None,
         "holder": queue.other_holder(case=case, user=user),
         "opinion": opinion(prediction, CurrentCatalog()) if prediction else None,
         "model_failed": model_failed,
@@ -65,7 +65,8 @@ def case_page(request: UserRequest, pk: int) -> HttpResponse:
     }
     if "HX-Request" in request.headers:
         return render(request, "review/workbench.html", context)
-    return render(request, "review/case.html", context | {"page_data": page_data(user), "penalties": PENALTY_NAMES})
+    context |= {"page_data": lambda: page_data(user), "penalties": PENALTY_NAMES}  # the template keeps its copy
+    return render(request, "review/case.html", context)
 
 
 @require_http_methods(["GET", "POST"])

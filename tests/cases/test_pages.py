@@ -1,8 +1,11 @@
 import json
+import re
+from html import unescape
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -14,7 +17,7 @@ from annotation.reviews.services import save_review, set_double_review_percent
 
 
 def listed(reply):
-    return [row.case for row in reply.context["rows"]]
+    return [Case(pk=row.number) for row in reply.context["rows"]]
 
 
 def levels(reply):
@@ -29,11 +32,12 @@ def test_search_shows_the_match_as_text(analyst, client_for, add_cases):
 
 
 @settings(derandomize=True, max_examples=60)
-@given(st.text("盗窃𠮷a\n", max_size=300), st.text("盗窃𠮷", max_size=3))
+@given(st.text("盗窃𠮷<>&\n", max_size=300), st.text("盗窃𠮷<&", max_size=3))
 def test_an_excerpt_is_a_part_of_the_fact_and_marks_any_match(fact, query):
-    pieces = excerpt(fact, query)
-    assert "".join(piece.text for piece in pieces).strip("…") in fact
-    assert {piece.text for piece in pieces if piece.matches} == ({query} if query and query in fact else set())
+    markup = excerpt(fact, query)
+    assert unescape(re.sub("<[^>]*>", "", markup)).strip("…") in fact
+    marked = set(map(unescape, re.findall("<mark>(.*?)</mark>", markup)))
+    assert marked == ({query} if query and query in fact else set())
 
 
 def test_filters_order_and_page_are_in_the_url_and_reach_the_queue(analyst, client_for, add_cases):
@@ -41,6 +45,18 @@ def test_filters_order_and_page_are_in_the_url_and_reach_the_queue(analyst, clie
     reply = client_for(analyst).get("/cases/?article=264&sort=-id&page=2")
     assert listed(reply) == [cases[4], cases[0]]
     assert 'href="/queue/?article=264&amp;sort=-id"' in reply.text
+    assert f'href="{reverse("case", args=[cases[0].pk])}?article=264&amp;sort=-id"' in reply.text
+
+
+def test_the_filters_follow_the_language_the_url_and_the_team(analyst, client_for, make_user, add_cases):
+    add_cases(2)
+    client = client_for(analyst)
+    assert "Reviewed by" in client.get("/cases/").text
+    assert "Reviewed by" not in client.get("/cases/", headers={"Accept-Language": "zh-hans"}).text
+    assert 'value="某事"' in client.get("/cases/?q=某事").text
+    assert "某事" not in client.get("/cases/").text
+    newcomer = make_user("newcomer")
+    assert f'<option value="{newcomer.pk}">newcomer</option>' in client.get("/cases/").text
 
 
 @pytest.mark.parametrize("query", ["charge=不存在", "status=nonsense", "min_confidence=80", "q=%00"])

@@ -13,7 +13,18 @@ from worker.models import Job, JobKind, JobState
 
 pytestmark = pytest.mark.django_db
 
-PAGES = ["", "cases/?q=被告人", "imports/", "models/", "users/", "audit/", "account/", "articles/", "articles/264/"]
+PAGES = [
+    "",
+    "cases/",
+    "cases/?q=被告人",
+    "imports/",
+    "models/",
+    "users/",
+    "audit/",
+    "account/",
+    "articles/",
+    "articles/264/",
+]
 LISTS = ["overview", "cases", "jobs", "models", "users", "audit", "tokens", "articles", "charges"]
 
 

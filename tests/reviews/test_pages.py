@@ -197,7 +197,8 @@ def test_the_suspect_queue_goes_by_doubt_and_says_why(pages, analyst, add_cases)
         )
     refresh_states([slight.pk, strong.pk])
     assert [queue.size for queue in pages.get("/").context["queues"] if "suspect" in queue.query] == [3]
-    assert [row.case for row in pages.get("/cases/?conflict=suspect").context["rows"]] == [strong, miscited, slight]
+    rows = pages.get("/cases/?conflict=suspect").context["rows"]
+    assert [row.number for row in rows] == [strong.pk, miscited.pk, slight.pk]
 
     for case, words in (
         (strong, "finds 抢夺 likelier"),
