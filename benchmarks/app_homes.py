@@ -1,5 +1,6 @@
 """Homes that are kept between runs, because a large one takes minutes to fill."""
 
+import os
 import shutil
 import sys
 from collections.abc import Iterator
@@ -40,7 +41,10 @@ def home_in(folder: Path, engine: str) -> Iterator[Home]:
     folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         url = stack.enter_context(KeptPostgres(folder / "postgres")).url if engine == "postgresql" else ""
-        yield Home(folder / "home", DATABASE_URL=url, LEGALAI_FILES="")
+        home = Home(folder / "home", DATABASE_URL=url, LEGALAI_FILES="")
+        if "OMP_NUM_THREADS" not in os.environ:
+            del home.env["OMP_NUM_THREADS"]  # the tests' limit, which a user's laptop does not have
+        yield home
 
 
 def is_ready(folder: Path) -> bool:

@@ -13,7 +13,9 @@ from benchmarks.app_corpus import CHARGE, COMMON, RARE, RARE_EVERY
 from benchmarks.app_homes import add_predictions, home_in, is_ready
 from benchmarks.app_timing import Client, Figures, server, wait_until_idle
 from tests.product import Home
-from tests.services import free_port
+from tests.services import free_port, wait_until
+
+TRAINING_SIZE = 1000  # a network takes every core at any size, and at this one it starts soonest
 
 _LOG_IN = """
 from django.test import Client
@@ -38,12 +40,15 @@ def measure(figures: Figures, engine: str, corpus: Callable[[], Path], kept: Pat
         token, session = home.run("shell", "--verbosity", "0", "--command", _LOG_IN).stdout.split()
         with figures.attempt(), _serving(home) as (port, pid, _seconds):
             wait_until_idle(pid)
-            api = Client(port, {"Authorization": f"Token {token}"})
-            _requests(figures, api, Client(port, {"Cookie": f"legalai_session={session}"}))
+            pages = Client(port, {"Cookie": f"legalai_session={session}"})
+            _requests(figures, Client(port, {"Authorization": f"Token {token}"}), pages)
             if "browser" not in figures.skipped:
                 from benchmarks.app_browser import seconds_to_next_case
 
                 figures.record("key to next case", seconds_to_next_case(f"http://127.0.0.1:{port}", session))
+            if engine == "sqlite" and figures.size == TRAINING_SIZE and "training" not in figures.skipped:
+                admin = Client(port, {"Authorization": f"Token {home.token('trainer', 'admin')}"})
+                _pages_while_training(figures, admin, pages)
         if "export" not in figures.skipped:
             with figures.attempt():
                 _export(figures, home, kept / "export.jsonl")
@@ -90,6 +95,28 @@ def _requests(figures: Figures, api: Client, pages: Client) -> None:
         case.update(api.send("/api/v1/queue/next/", {}))
 
     figures.median("save and next", save_and_next)
+
+
+def _pages_while_training(figures: Figures, admin: Client, pages: Client) -> None:
+    job_id = admin.send("/api/v1/jobs/", {"recipe": "ceen", "epochs": 200})["id"]
+
+    def job() -> Any:
+        return json.loads(admin.get(f"/api/v1/jobs/{job_id}/"))
+
+    def is_training() -> bool:
+        if (now := job())["state"] not in ("queued", "running"):
+            raise RuntimeError(f"The training job is {now['state']}: {now['error']}")
+        return bool(now["stage"] == "training" and now["result"]["epochs"])
+
+    try:
+        wait_until(is_training, "the first epoch", pause=0.5)
+        figures.median("list 50, while training (page)", lambda _: pages.get("/cases/"))
+        figures.median("open a case, while training (page)", lambda n: pages.get(f"/cases/{figures.spread(n)}/"))
+        if not is_training():
+            raise RuntimeError("Training ended before the pages were timed.")
+    finally:
+        admin.send(f"/api/v1/jobs/{job_id}/cancel/", {})
+        wait_until(lambda: job()["state"] != "running", "training to stop")
 
 
 def _import(figures: Figures, home: Home, corpus: Path) -> None:

@@ -18,6 +18,7 @@ from benchmarks.app_timing import Figures, in_words
 ENGINES = {"sqlite": "SQLite", "postgresql": "PostgreSQL"}
 PEER = "Label Studio"
 TARGET_SIZE = 100_000  # the targets are for this size, and the peer is not run above it
+SKIPPABLE = ("import", "export", "start", "browser", "training")
 TIMES_FASTER = {
     "list 50": 10,
     "filter": 10,
@@ -58,7 +59,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--engines", choices=ENGINES, nargs="*", default=list(ENGINES))
     parser.add_argument("--label-studio", type=Path, metavar="EXECUTABLE", help="without it, there are no ratios")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep corpora and filled homes here for later runs")
-    parser.add_argument("--skip", choices=["import", "export", "start", "browser"], nargs="+", default=[])
+    parser.add_argument("--skip", choices=SKIPPABLE, nargs="+", default=[])
     options = parser.parse_args()
     if min(options.sizes) < RARE_EVERY:
         parser.error(f"a size is at least {RARE_EVERY}")
