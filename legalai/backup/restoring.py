@@ -64,7 +64,9 @@ def restore_backup(path: Path, *, replace: bool = False) -> Manifest:
 
 def _require_room(replace: bool) -> None:
     if not replace and _home_has_data():
-        found = f"cases: {Case.objects.count():,}, users: {User.objects.count():,}"
+        found = ", ".join(
+            f"{model._meta.verbose_name_plural}: {model.objects.count():,}" for model in (Case, User, ModelVersion)
+        )
         raise BackupError(f"This home already has data ({found}). To replace all of it, add --force.")
     recently = timezone.now() - timedelta(seconds=settings.JOB_SILENCE_SECONDS)
     if job := Job.objects.filter(state=JobState.RUNNING, heartbeat_at__gt=recently).first():
