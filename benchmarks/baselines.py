@@ -51,9 +51,9 @@ class TextCnn(nn.Module):
         self.heads = JudgmentHeads(3 * 128, corpus.labels, _PLAIN)
 
     def forward(self, documents: Sequence[Document]) -> Any:
-        vectors, sequences = self.words([document.words for document in documents])
-        width = rounded_up(max(map(len, sequences)))
-        indices, lengths = padded(sequences, len(sequences), width, vectors.device)
+        vectors, sequence, lengths = self.words([document.words for document in documents])
+        width = rounded_up(int(lengths.max()))
+        indices = padded(sequence, lengths, width)
         mask = length_mask(lengths, width)[:, None]
         words = nn.functional.embedding(indices, vectors).transpose(1, 2) * mask
         pooled = [window(words).masked_fill(~mask, EXCLUDED).amax(dim=2).relu() for window in self.windows]

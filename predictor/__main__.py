@@ -27,6 +27,7 @@ def _parser() -> argparse.ArgumentParser:
     train.add_argument("--epochs", type=int, help="of each network")
     train.add_argument("--cache", type=Path, help="a folder for segmented text, shared between runs")
     train.add_argument("--checkpoints", type=Path, help="a folder from which the same run resumes after a stop")
+    train.add_argument("--teacher", type=Path, help="a bundle whose predictions the networks also learn from")
     train.add_argument("--set", action="extend", nargs="+", default=[], metavar="KEY=VALUE", help="change a setting")
 
     update = commands.add_parser("update", parents=[shared], help="teach a bundle the snapshot's reviews")
@@ -42,7 +43,7 @@ def _run(arguments: argparse.Namespace, emit: Callable[[Event], None]) -> None:
         recipe = chosen_recipe(arguments.recipe, arguments.epochs, arguments.set)
         from predictor.training.pipeline import Run, train
 
-        folders = {"cache": arguments.cache, "checkpoints": arguments.checkpoints}
+        folders = {"cache": arguments.cache, "checkpoints": arguments.checkpoints, "teacher": arguments.teacher}
         train(Run(arguments.snapshot, arguments.output, arguments.recipe, recipe, arguments.seed, **folders), emit)
     elif arguments.command == "update":
         from predictor.training.update import update

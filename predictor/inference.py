@@ -100,9 +100,11 @@ class Predictor:
 
     def _follow_charges(self, articles: list[ScoredLabel], charges: list[ScoredLabel]) -> None:
         """Choose the best article of each chosen charge, and none that belongs to no chosen charge."""
-        allowed = [self.model.labels.articles_of(entry["label"]) for entry in charges if entry["chosen"]]
-        if not all(allowed):
+        own_articles = [set(self.model.labels.articles_of(entry["label"])) for entry in charges if entry["chosen"]]
+        if not all(own_articles):
             return
+        # A heading spans several articles, and a charge chosen under it tells which is meant.
+        allowed = [own for own in own_articles if not any(other < own for other in own_articles)]
         needed = {next((entry["label"] for entry in articles if entry["label"] in own), None) for own in allowed}
         for entry in articles:
             label = entry["label"]

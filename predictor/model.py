@@ -19,6 +19,7 @@ from predictor.networks.clause_encoder import LstmClauseEncoder
 from predictor.networks.dpcnn import Dpcnn
 from predictor.networks.ngrams import Corrections, Ngrams
 from predictor.networks.outputs import Outputs, Selection
+from predictor.networks.precision import mixed_precision
 from predictor.networks.transformer_encoder import TransformerClauseEncoder
 from predictor.settings import Recipe, as_options, with_options
 from predictor.vocabulary import Vocabulary
@@ -63,10 +64,17 @@ class Model(nn.Module):
 
     @torch.no_grad()
     def run(self, documents: Sequence[Document]) -> Reading:
-        runs = [run_member(member, documents) for member in self.members.values()]
+        runs = [self._run_member(name, documents) for name in self.members]
         members = [outputs for outputs, _ in runs]
         selections = next((selections for _, selections in runs if selections), None)
         return Reading(members, selections, self.decoder.fuse(members, self.corrections(documents)))
+
+    def _run_member(self, name: str, documents: Sequence[Document]) -> tuple[Outputs, list[Selection] | None]:
+        member = self.members[name]
+        if isinstance(member, Ngrams):
+            return member(documents), None
+        with mixed_precision(next(member.parameters()).device, getattr(self.recipe, name).mixed_precision):
+            return run_member(member, documents)
 
     def move_networks(self, device: torch.device) -> None:
         for member in self.members.values():

@@ -64,6 +64,7 @@ class NetworkSettings:
     term_features: bool = True  # the term head sees the charge, the amounts and the sentencing factors
     ordinal_term: bool = True
     multi_label: bool = True  # add a yes-or-no loss for each label to the softmax loss
+    teacher_weight: float = 0.5  # of a teacher's opinion beside the labels, in a run that has one
 
 
 @dataclass(frozen=True)

@@ -70,7 +70,6 @@ class Vocabulary:
     def character_rows(self) -> dict[str, int]:
         return {character: row for row, character in enumerate(self.characters, 1 + len(self.words))}
 
-    def rows(self, word: str) -> tuple[list[int], list[float]]:
-        """The rows of the embedding table that add up to a word's vector, and their weights."""
-        characters = [row for character in word if (row := self.character_rows.get(character))]
-        return [self.word_rows.get(word, UNKNOWN), *characters], [1.0, *(1 / len(characters) for _ in characters)]
+    def rows(self, word: str) -> list[int]:
+        """In the embedding table: the word's own row, then those of its known characters."""
+        return [self.word_rows.get(word, UNKNOWN), *filter(None, map(self.character_rows.get, word))]

@@ -3,14 +3,26 @@
 import math
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from predictor.documents import DEFENDANT, NAME, Document
 from predictor.label_space import LabelSpace
 from predictor.networks.heads import JudgmentHeads, stacked_features
-from predictor.networks.layers import BiLstm, length_mask, padded, rounded_up
+from predictor.networks.layers import (
+    BiLstm,
+    integers,
+    laid_out,
+    length_mask,
+    lengthened,
+    places,
+    rounded_up,
+    run_together,
+    strongest,
+)
 from predictor.networks.outputs import EXCLUDED, Outputs, Selection
+from predictor.networks.precision import mixed_precision
 from predictor.settings import CeenSettings
 
 _WHOLE_FACT_SIZE = 384
@@ -26,10 +38,12 @@ class Agent(nn.Module):
         self.gru = nn.GRU(input_size, size)
         self.policy = nn.Linear(size, 1)
 
-    def forward(self, clauses: Tensor) -> Tensor:
-        states, _ = self.gru(clauses, self.start.expand(-1, clauses.shape[1], -1).contiguous())
-        logits: Tensor = self.policy(states)
-        return logits[..., 0].T.float()
+
+def _selection_logits(agents: Sequence[Agent], clauses: Sequence[Tensor]) -> Tensor:
+    """Each agent's [C, B, size] to [B, C, K]."""
+    states = run_together([agent.gru for agent in agents], clauses, torch.cat([agent.start for agent in agents]))
+    with mixed_precision(states.device, False):  # these logits rank the highlights, and half precision would tie them
+        return torch.cat([agent.policy(own) for agent, own in zip(agents, states, strict=True)], -1).transpose(0, 1)
 
 
 class Element(nn.Module):
@@ -45,12 +59,12 @@ class Element(nn.Module):
         self.attention = nn.Sequential(nn.Linear(size, size // 2), nn.Tanh(), nn.Linear(size // 2, 1, bias=False))
         self.discriminator = nn.Sequential(nn.Dropout(settings.dropout), nn.Linear(size, classes))
 
-    def in_context(self, clauses: Tensor, hints: Tensor, places: Tensor, counts: Tensor) -> Tensor:
-        """The clauses [N, input], laid out by `places`, to [C, B, size]."""
+    def in_context(self, clauses: Tensor, hints: Tensor, layout: Tensor, counts: Tensor) -> Tensor:
+        """The clauses [N, input], laid out by `layout`, to [C, B, size]."""
         if self.narrow is None or self.hints is None:
-            return self.lstm.forward(nn.functional.embedding(places.T, clauses), counts)
-        laid_out = nn.functional.embedding(places.T, self.narrow(clauses) + self.hints(hints))
-        return self.lstm.forward(laid_out, counts) + laid_out
+            return self.lstm.forward(laid_out(clauses, layout), counts)
+        narrowed = laid_out(self.narrow(clauses) + self.hints(hints), layout)
+        return self.lstm.forward(narrowed, counts) + narrowed
 
 
 def _hints(document: Document) -> Iterator[tuple[float, ...]]:
@@ -59,7 +73,7 @@ def _hints(document: Document) -> Iterator[tuple[float, ...]]:
     still_defendant, clauses_since = False, 9
     for index, clause in enumerate(document.clauses):
         defendant, other = DEFENDANT in clause, NAME in clause
-        subject = next((word for word in clause[:3] if word in (DEFENDANT, NAME)), None)
+        subject = next((word for word in clause[:3] if word in (DEFENDANT, NAME)), None) if other or defendant else None
         still_defendant = defendant or (still_defendant and subject is None)
         clauses_since = 0 if defendant else clauses_since + 1
         whose = (anywhere, defendant, other, subject == DEFENDANT, still_defendant, 0.7**clauses_since * anywhere)
@@ -80,23 +94,26 @@ class Ceen(nn.Module):
         self.warming_up = False
 
     def forward(self, documents: Sequence[Document]) -> Outputs:
-        by_element, overall = self.encoder(documents)
+        by_element, overall = map(lengthened, self.encoder(documents))
         device = overall.device
         width = rounded_up(max(len(document.clauses) for document in documents))
         counts = torch.tensor([len(document.clauses) for document in documents], device=device)
         present = length_mask(counts, width)  # [B, C]
-        places = (present.flatten().cumsum(0) - 1).view_as(present)  # padding repeats a case's last clause
-        procedural, _ = padded([document.procedural for document in documents], len(documents), width, device)
+        layout = places(counts.cumsum(0) - counts, counts, width).T  # [C, B]
+        procedural = integers((flag for document in documents for flag in document.procedural), device)[layout.T]
         allowed = present & (procedural == 0) if self.settings.evidence_weight else present
 
         elements = [module for module in self.elements if isinstance(module, Element)]
-        hints = torch.tensor([row for document in documents for row in _hints(document)], device=device)
-        states = [element.in_context(by_element[:, k], hints, places, counts) for k, element in enumerate(elements)]
+        hints = np.array([row for document in documents for row in _hints(document)], dtype=np.float32)
+        whose = lengthened(torch.from_numpy(hints).to(device))
+        states = [
+            e.in_context(own, whose, layout, counts) for e, own in zip(elements, by_element.unbind(1), strict=True)
+        ]
         salience = torch.cat([e.attention(s) for e, s in zip(elements, states, strict=True)], dim=-1).transpose(0, 1)
         context = []
         if self.whole_fact is not None:
             clauses = torch.cat([overall, self.whole_fact(overall)], dim=1)
-            context = [self.norm(nn.functional.embedding(places, clauses).max(dim=1).values)]
+            context = [self.norm(strongest(laid_out(clauses, layout)))]
         features = stacked_features(documents, device)
 
         def judge(actions: Tensor) -> Outputs:
@@ -114,7 +131,7 @@ class Ceen(nn.Module):
             return judge(everything)
         # Rewards alone are too noisy to teach the encoder; marked evidence is not.
         seen = states if self.settings.evidence_weight else [s.detach() for s in states]
-        logits = torch.stack([element.agent(s) for element, s in zip(elements, seen, strict=True)], dim=-1)
+        logits = _selection_logits([element.agent for element in elements], seen)
         actions = everything if self.warming_up else self._greedy(logits.detach(), allowed)
         outputs = judge(actions)
         outputs.selection = Selection(self.settings.elements, logits, allowed, actions)

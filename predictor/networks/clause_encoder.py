@@ -1,19 +1,27 @@
 """CEEN's word level: Bi-LSTMs over each clause, and one attention for each element."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
 
 from predictor.documents import Document
-from predictor.networks.layers import BiLstm, WordVectors, length_mask, padded
+from predictor.networks.layers import (
+    BiLstm,
+    WordVectors,
+    length_mask,
+    places,
+    rounded_up,
+    strongest,
+    tanh,
+)
 from predictor.networks.outputs import EXCLUDED
+from predictor.networks.precision import in_working_precision
 from predictor.settings import CeenSettings
 from predictor.vocabulary import Vocabulary
 
 # Clauses of like length run together, in place of one grid as wide as the longest.
-_WIDTHS = (3, 5, 7, 9, 12, 16, 22, 32, 48, 64, 100)
+_WIDTHS = (3, 5, 7, 10, 14, 22, 36, 60, 100)
 _ATTENTION_SIZE = 32
 
 
@@ -28,9 +36,9 @@ class WordReader(nn.Module):
         """[T, N, input] to each head's reading [N, heads, size], and the strongest states [N, size]."""
         states = self.lstm(words, lengths)
         padding = (~length_mask(lengths, len(words))).T[..., None] * EXCLUDED
-        keys = torch.tanh(self.keys(states)).unflatten(-1, self.queries.shape)
+        keys = tanh(self.keys(states)).unflatten(-1, self.queries.shape)
         attention = ((keys * self.queries).sum(-1) + padding).softmax(dim=0)
-        return torch.einsum("tnk,tnd->nkd", attention, states), (states + padding).max(dim=0).values
+        return torch.einsum("tnk,tnd->nkd", attention, states), strongest(states + padding.to(states.dtype))
 
 
 class LstmClauseEncoder(nn.Module):
@@ -48,20 +56,22 @@ class LstmClauseEncoder(nn.Module):
 
     def forward(self, documents: Sequence[Document]) -> tuple[Tensor, Tensor]:
         """Every clause of every document, in order: [N, K, size] by element, and [N, size] overall."""
-        vectors, clauses = self.words([clause for document in documents for clause in document.clauses])
-        vectors = self.dropout(vectors)
-        buckets: dict[int, list[int]] = {}
-        for index, clause in enumerate(clauses):
-            buckets.setdefault(_WIDTHS[bisect_left(_WIDTHS, len(clause))], []).append(index)
-        readings, peaks, order = [], [], []
-        for width, members in buckets.items():
-            count = len(members)
-            height = count if count < 8 else -(-count // 8) * 8
-            indices, lengths = padded([clauses[index] for index in members], height, width, vectors.device)
-            words = nn.functional.embedding(indices.T, vectors)
-            read = [reader(words, lengths) for reader in self.readers]
-            readings.append(torch.cat([reading for reading, _ in read], dim=1)[:count])
-            peaks.append(read[0][1][:count])
-            order += members
-        restore = torch.tensor(order, device=vectors.device).argsort()
-        return torch.cat(readings).index_select(0, restore), torch.cat(peaks).index_select(0, restore)
+        vectors, words, lengths = self.words([clause for document in documents for clause in document.clauses])
+        vectors, starts = in_working_precision(self.dropout(vectors)), lengths.cumsum(0) - lengths
+        buckets = torch.bucketize(lengths, lengths.new_tensor(_WIDTHS))
+        grids, grid_lengths = [], []
+        rows = torch.empty_like(lengths)  # where each clause's reading will be
+        for bucket in buckets.unique().tolist():
+            members = (buckets == bucket).nonzero()[:, 0]
+            rows[members] = torch.arange(len(members), device=rows.device) + sum(map(len, grid_lengths))
+            members = torch.cat([members, members[:1].expand(rounded_up(len(members), 4) - len(members))])
+            grids.append(words[places(starts[members], lengths[members], _WIDTHS[bucket]).T])
+            grid_lengths.append(lengths[members])
+        # One lookup for all grids, since each would otherwise get a gradient as large as `vectors`.
+        looked_up = vectors.index_select(0, torch.cat([grid.flatten() for grid in grids]))
+        readings, peaks = [], []
+        for grid, own, inputs in zip(grids, grid_lengths, looked_up.split([g.numel() for g in grids]), strict=True):
+            read = [reader(inputs.unflatten(0, grid.shape), own) for reader in self.readers]
+            readings.append(torch.cat([reading for reading, _ in read], dim=1))
+            peaks.append(read[0][1])
+        return torch.cat(readings).index_select(0, rows), torch.cat(peaks).index_select(0, rows)

@@ -8,8 +8,17 @@ from torch import Tensor, nn
 from predictor.documents import Document
 from predictor.label_space import LabelSpace
 from predictor.networks.heads import JudgmentHeads, stacked_features
-from predictor.networks.layers import WordVectors, length_mask, padded, rounded_up
+from predictor.networks.layers import (
+    WordVectors,
+    laid_out,
+    length_mask,
+    lengthened,
+    padded,
+    rounded_up,
+    strongest,
+)
 from predictor.networks.outputs import EXCLUDED, Outputs
+from predictor.networks.precision import in_working_precision
 from predictor.settings import DpcnnSettings
 from predictor.vocabulary import Vocabulary
 
@@ -48,13 +57,13 @@ class Dpcnn(nn.Module):
         self.heads = JudgmentHeads(size, labels, settings)
 
     def forward(self, documents: Sequence[Document]) -> Outputs:
-        vectors, sequences = self.words([document.words for document in documents])
-        width = rounded_up(max(map(len, sequences)))
-        indices, lengths = padded(sequences, len(sequences), width, vectors.device)
+        vectors, words, lengths = self.words([document.words for document in documents])
+        width = rounded_up(int(lengths.max()))
+        indices = padded(words, lengths, width)
+        embedded = laid_out(in_working_precision(self.dropout(vectors)), indices)
         # Padding is zero going into a convolution and EXCLUDED going into a maximum, so it changes nothing.
-        mask = length_mask(lengths, width)[:, None, None].to(vectors.dtype)  # [B, 1, 1, T]
-        embedded = nn.functional.embedding(indices, self.dropout(vectors))
-        states = self.region(embedded[:, None].permute(0, 3, 1, 2) * mask)  # [B, channels, 1, T]
+        mask = length_mask(lengths, width)[:, None, None].to(embedded.dtype)  # [B, 1, 1, T]
+        states = self.region(embedded[:, None].permute(0, 3, 1, 2) * mask)  # [B, size, 1, T]
         levels = [states + (1 - mask) * EXCLUDED]
         for depth, block in enumerate(self.blocks):
             if depth:
@@ -66,14 +75,6 @@ class Dpcnn(nn.Module):
             for level in (levels if self.settings.pool_every_level else levels[-1:])
         ]
         if self.keywords is not None:
-            pooled.append(_strongest(self.keywords(self.dropout(vectors)).float(), sequences))
+            pooled.append(strongest(laid_out(self.keywords(lengthened(self.dropout(vectors))), indices.T)))
         outputs: Outputs = self.heads(self.norm(torch.cat(pooled, dim=1)), stacked_features(documents, vectors.device))
         return outputs
-
-
-def _strongest(words: Tensor, sequences: Sequence[Sequence[int]]) -> Tensor:
-    """[B, channels]: each channel's maximum over a document's distinct words."""
-    bags = [sorted(set(sequence)) for sequence in sequences]
-    starts = torch.tensor([0, *map(len, bags[:-1])], device=words.device).cumsum(0)
-    members = torch.tensor([word for bag in bags for word in bag], device=words.device)
-    return nn.functional.embedding_bag(members, words, starts, mode="max")

@@ -1,13 +1,14 @@
 """A sparse linear model on TF-IDF of character n-grams and words."""
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from scipy import sparse
 from torch import Tensor, nn
 
 from predictor.documents import Document
@@ -21,8 +22,6 @@ from predictor.vocabulary import is_placeholder
 LONGEST_GRAM = 3  # three code points of 21 bits fill a key
 _BITS = 21
 PRIVATE_USE = 0xF0000
-
-Weighed = tuple[NDArray[np.intp], NDArray[np.float32]]
 
 
 @lru_cache(maxsize=100_000)
@@ -84,7 +83,7 @@ class GramWeights(Resizable):
         self.keys = torch.tensor(keys)
         self.rarity = torch.tensor([rarities.get(key, 1.0) for key in keys]).half().float()
 
-    def weigh(self, document: Document) -> Weighed:
+    def _weigh(self, document: Document) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
         """The rows of the document's known grams, and their TF-IDF at unit length."""
         known = self.keys.numpy()
         keys, counts = count_grams(document.clauses, self.longest)
@@ -92,18 +91,23 @@ class GramWeights(Resizable):
         found = rows < len(known)
         found[found] = known[rows[found]] == keys[found]
         weights = (1 + np.log(counts[found])) * self.rarity.numpy()[rows[found]]
-        return rows[found], (weights / max(float(np.linalg.norm(weights)), 1e-9)).astype(np.float32)
+        return rows[found].astype(np.int32), (weights / max(float(np.linalg.norm(weights)), 1e-9)).astype(np.float32)
 
-    def sums(self, cases: Sequence[Weighed]) -> Tensor:
-        """[cases, columns]"""
-        starts, columns, values = self.row_starts.numpy(), self.columns.numpy(), self.values.numpy()
-        sums = []
-        for rows, weights in cases:
-            sizes = starts[rows + 1] - starts[rows]
-            entries = np.repeat(starts[rows] - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
-            products = values[entries] * np.repeat(weights, sizes)
-            sums.append(np.bincount(columns[entries], products, minlength=len(self.scale)))
-        return torch.from_numpy(np.stack(sums)).float() * self.scale
+    def matrix(self, documents: Iterable[Document]) -> sparse.csr_matrix:
+        """[documents, grams]: TF-IDF."""
+        rows = [self._weigh(document) for document in documents]
+        starts = np.cumsum([0, *(len(grams) for grams, _ in rows)]).astype(np.int32)
+        grams, values = (np.concatenate(part) for part in zip(*rows, strict=True))
+        return sparse.csr_matrix((values, grams, starts), (len(rows), len(self.keys)))
+
+    def table(self) -> sparse.csr_matrix:
+        """[grams, columns], in units of `scale`."""
+        parts = (self.values.numpy(), self.columns.numpy(), self.row_starts.numpy())
+        return sparse.csr_matrix(parts, shape=(len(self.keys), len(self.scale)))
+
+    def sums(self, matrix: sparse.csr_matrix) -> Tensor:
+        """[documents, columns]"""
+        return torch.from_numpy((matrix @ self.table()).toarray()).float() * self.scale
 
 
 class Corrections(GramWeights):
@@ -115,7 +119,7 @@ class Corrections(GramWeights):
     def forward(self, documents: Sequence[Document]) -> Tensor:
         if not len(self.values):
             return torch.zeros(len(documents), len(self.scale))
-        return self.sums([self.weigh(document) for document in documents])
+        return self.sums(self.matrix(documents))
 
 
 class Ngrams(GramWeights):
@@ -134,12 +138,11 @@ class Ngrams(GramWeights):
         self.register_buffer("term_weights", torch.zeros(0))
 
     def forward(self, documents: Sequence[Document]) -> Outputs:
-        cases = [self.weigh(document) for document in documents]
-        margins = self.sums(cases) + self.bias
-        term_weights = self.term_weights.numpy()
-        terms = [float(weights @ term_weights[rows]) for rows, weights in cases]
+        matrix = self.matrix(documents)
+        margins = self.sums(matrix) + self.bias
+        terms = matrix @ self.term_weights[: len(self.keys)].numpy()
         circumstances = stacked_features(documents, margins.device) @ self.term_weights[-FEATURE_COUNT - 1 : -1]
-        expected = torch.tensor(terms) + circumstances + self.term_weights[-1]
+        expected = torch.from_numpy(terms) + circumstances + self.term_weights[-1]
         term = -((torch.arange(TERM_CLASS_COUNT) - expected[:, None]) ** 2) / 4
         articles = [margins[:, own].amax(dim=1) if own else margins.amin(dim=1) for own in self._charges_by_article]
         return Outputs(margins, torch.stack(articles, dim=1), term)

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from predictor.documents import Document
-from predictor.networks.layers import length_mask, padded, rounded_up
+from predictor.networks.layers import integers, length_mask, padded, rounded_up
 from predictor.settings import SettingError
 
 _LONGEST_WINDOW = 512
@@ -75,7 +76,8 @@ class TransformerClauseEncoder(nn.Module):
                 count += 1
         device = self.transformer.device
         width = min(rounded_up(max(map(len, windows))), self._window)
-        indices, lengths = padded(windows, len(windows), width, device)
+        lengths = integers(map(len, windows), device)
+        indices = padded(integers(chain.from_iterable(windows), device), lengths, width)
         states = self.transformer(input_ids=indices, attention_mask=length_mask(lengths, width)).last_hidden_state
         owners, rows, positions = torch.tensor(starts, device=device).T
         clauses = states.new_zeros(count, self.size).index_add(0, owners, states[rows, positions])

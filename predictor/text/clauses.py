@@ -8,7 +8,9 @@ from predictor.text.folding import fold
 Unit = Literal["clause", "sentence"]
 
 # Inside 12,345 and 21:30 the mark belongs to the number, and inside (女,15岁) to the aside.
-_CLAUSE_MARK = r"[。!?;\n]|(?:(?<!\d)[,:]|,(?!\d{3}(?!\d))|:(?!\d))(?![^()。;\n]{0,24}[^()。;\n\d]\))"
+_OUTSIDE_NUMBER = r"(?<!\d.)|(?<=,)(?!\d{3}(?!\d))|(?<=:)(?!\d)"
+_OUTSIDE_ASIDE = r"(?![^()。;\n]{1,25}+(?<!\d)\))"
+_CLAUSE_MARK = rf"[。!?;\n,:](?:(?<![,:])|(?:{_OUTSIDE_NUMBER}){_OUTSIDE_ASIDE})"
 _SENTENCE_MARK = r"[。!?\n]"
 # A quote or bracket that closes right after the mark goes with it.
 _BREAKS = {

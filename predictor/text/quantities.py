@@ -64,6 +64,7 @@ _ROUGHLY = "(?:[余多几来]|左右)? ?"
 _CURRENCY = _any_of(_CURRENCIES)
 
 _NUMBER = re.compile(rf"{NUMBER}|半(?=公?[斤克吨])")
+_DATE_OR_COUNT = re.compile("[年月时分点号次名]|日(?![元币圆])|人(?!民)")
 _RANGE_JOINT = re.compile(r"[余多]?(?:至|到|或者?|[-~—–－]{1,2})")
 
 _YUAN = re.compile(
@@ -120,6 +121,9 @@ def read_quantities(text: str) -> list[Quantity]:
     position = 0
     while number := _NUMBER.search(text, position):
         position = number.end()
+        if _DATE_OR_COUNT.match(text, position):  # most numbers are, and no reader would take them
+            unitless.append(number)
+            continue
         value = Decimal("0.5") if number[0] == "半" else parse_number(number[0])
         reading = next(filter(None, (reader(text, number, value) for reader in _READERS)), None)
         if reading is None:

@@ -4,8 +4,8 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import tee
+from dataclasses import dataclass, replace
+from itertools import repeat, tee
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +18,7 @@ from predictor.labels import ELEMENTS, term_class
 from predictor.schema import Catalog, Example, Fact
 from predictor.settings import Recipe
 from predictor.training.cues import Cues
+from predictor.training.distillation import Opinion, opinions
 from predictor.training.progress import Progress, TrainingError
 from predictor.training.snapshot import Entry, Snapshot
 from predictor.training.spool import Spool
@@ -36,6 +37,7 @@ class Case:
     term: int
     classes: dict[str, list[int]]
     evidence: NDArray[np.float32]  # as `Cues.targets` gives it
+    opinion: Opinion | None = None  # the teacher's
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ def as_case(document: Document, example: Example, labels: LabelSpace, evidence: 
 
 @contextmanager
 def open_corpus(
-    snapshot: Snapshot, recipe: Recipe, seed: int, cache: Path | None, progress: Progress
+    snapshot: Snapshot, recipe: Recipe, seed: int, cache: Path | None, progress: Progress, teacher: Path | None = None
 ) -> Iterator[Corpus]:
     progress.report("preparing", 0)
     train, valid = snapshot.choose(recipe.data, seed)
@@ -107,17 +109,19 @@ def open_corpus(
                 example["charges"] = [implied[article][0] for article in example["articles"]]
             cues.count(document, example["charges"], list(example["evidence"]))
             months.update([] if example["months"] is None else [example["months"]])
-            read.append((document, {**example, "text": ""}))
+            read.append((document, example))
         if not len(read):
             raise TrainingError(f"There is nothing to train on: no case has {recipe.data.min_words} words.")
 
         weak = labels if "ceen" in recipe.members and recipe.ceen.weak_evidence else None
         cases: Spool[Case] = Spool(second_file)
         lengths = []
-        for document, example in read:
+        facts = (fact_of(example) for _, example in read)
+        taught = opinions(teacher, facts, labels, cache) if teacher else repeat(None)
+        for (document, example), opinion in zip(read, taught, strict=False):
             progress.report("preparing", 0.85 + 0.15 * len(cases) / len(read))
             evidence = cues.targets(document, example["charges"], example["evidence"], weak)
-            cases.append(as_case(document, example, labels, evidence))
+            cases.append(replace(as_case(document, example, labels, evidence), opinion=opinion))
             lengths.append(document.length)
         first_file.truncate(0)
         yield Corpus(

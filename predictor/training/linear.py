@@ -49,7 +49,7 @@ def train_ngrams(
 
     grams = common_grams((c.document for c in cases()), settings.longest, settings.min_cases, labels.catalog)
     member.set_grams(dict(islice(grams.items(), settings.max_grams)))
-    matrix = gram_matrix(member, (case.document for case in cases()))
+    matrix = member.matrix(case.document for case in cases()).astype(np.float64)
     charges, terms, features = zip(*((c.charges, c.term, c.document.features) for c in cases()), strict=True)
 
     weights = np.zeros((len(member.keys), len(labels.charges)), dtype=np.float32)
@@ -95,13 +95,6 @@ def common_grams(documents: Iterable[Document], longest: int, min_cases: int, ca
     return {key: 1 + math.log((1 + count) / (1 + n)) for key, n in cases.most_common() if n >= least and public(key)}
 
 
-def gram_matrix(table: GramWeights, documents: Iterable[Document]) -> sparse.csr_matrix:
-    rows = [table.weigh(document) for document in documents]
-    starts = np.cumsum([0, *(len(grams) for grams, _ in rows)]).astype(np.int32)
-    grams, values = (np.concatenate(part) for part in zip(*rows, strict=True))
-    return sparse.csr_matrix((values.astype(np.float64), grams.astype(np.int32), starts), (len(rows), len(table.keys)))
-
-
 def _one_against_rest(
     inputs: sparse.csr_matrix, applies: NDArray[np.bool_], settings: NgramSettings, seed: int
 ) -> tuple[NDArray[np.float64], float]:
@@ -125,9 +118,7 @@ def keep_largest(table: GramWeights, weights: NDArray[np.float32], most: int = N
 
 
 def dense_weights(table: GramWeights) -> NDArray[np.float32]:
-    parts = (table.values.numpy(), table.columns.numpy(), table.row_starts.numpy())
-    kept = sparse.csr_matrix(parts, shape=(len(table.keys), len(table.scale)))
-    return np.asarray(kept.toarray() * table.scale.numpy(), dtype=np.float32)
+    return np.asarray(table.table().toarray() * table.scale.numpy(), dtype=np.float32)
 
 
 def _term_regression(

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from predictor.model import run_member
 from predictor.networks.ceen import Ceen
 from predictor.networks.layers import WordVectors
+from predictor.networks.precision import half_type, mixed_precision
 from predictor.settings import CeenSettings, NetworkSettings
 from predictor.training import processes
 from predictor.training.batches import batch_size, epoch_batches, varied
@@ -32,13 +33,12 @@ class _Loss(nn.Module):
     def __init__(self, network: nn.Module, settings: NetworkSettings, device: torch.device) -> None:
         super().__init__()
         self.network, self.settings, self.device = network, settings, device
-        self.precision = _mixed_precision(device) if settings.mixed_precision else None
 
     def forward(self, batch: Sequence[Case]) -> Tensor:
         """Weighted so that the mean over the processes is the whole batch's loss."""
         share = batch[processes.rank() :: processes.count()]
         cases = share or batch[:1]  # a process with no share must still take the step
-        with torch.autocast(self.device.type, self.precision, enabled=self.precision is not None):
+        with mixed_precision(self.device, self.settings.mixed_precision):
             outputs = self.network([case.document for case in cases])
         return total_loss(outputs, cases, self.settings) * (len(share) * processes.count() / len(batch))
 
@@ -54,9 +54,8 @@ def train_network(
 ) -> None:
     device = next(network.parameters()).device
     optimizer = _optimizer(network, settings)
-    own_loss = _Loss(network, settings, device)
-    shared_loss = processes.synchronised(own_loss)
-    scaler = torch.amp.GradScaler(device.type, enabled=own_loss.precision == torch.float16)
+    shared_loss = processes.synchronised(_Loss(network, settings, device))
+    scaler = torch.amp.GradScaler(device.type, enabled=settings.mixed_precision and half_type(device) == torch.float16)
     parameters = list(network.parameters())
     average = [parameter.detach().clone() for parameter in parameters]
     tables = [module.table for module in network.modules() if isinstance(module, WordVectors)]
@@ -164,13 +163,6 @@ def _optimizer(network: nn.Module, settings: NetworkSettings) -> torch.optim.Ada
         ],
         fused=True,
     )
-
-
-def _mixed_precision(device: torch.device) -> torch.dtype | None:
-    if device.type == "cuda":
-        return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
-    # Emulated bf16 is many times slower than float32.
-    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else None
 
 
 @torch.no_grad()

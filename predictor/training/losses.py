@@ -9,6 +9,7 @@ from predictor.labels import ELEMENTS, TERM_CLASS_COUNT
 from predictor.networks.outputs import EXCLUDED, Outputs, Selection
 from predictor.settings import CeenSettings, NetworkSettings
 from predictor.training.corpus import Case
+from predictor.training.distillation import distillation_loss
 
 _ELEMENT_WEIGHT = 0.25
 _YES_OR_NO_WEIGHT = 0.3
@@ -53,6 +54,9 @@ def judgment_loss(outputs: Outputs, cases: Sequence[Case], settings: NetworkSett
     )
     for element, logits in outputs.elements.items():
         loss = loss + _ELEMENT_WEIGHT * label_loss(logits, [case.classes[element] for case in cases], False)
+    if taught := [case.opinion for case in cases if case.opinion is not None]:
+        gold = gold_mask([case.charges for case in cases], outputs.charge)
+        loss = loss + settings.teacher_weight * distillation_loss(outputs, taught, gold)
     return loss.mean()
 
 

@@ -8,9 +8,9 @@ from typing import Any
 
 import torch
 
-from predictor.bundle import check_destination
+from predictor.bundle import check_destination, read_manifest, training_hashes
 from predictor.inference import Predictor
-from predictor.model import Model, best_device, run_member
+from predictor.model import Model, best_device
 from predictor.networks.layers import WordVectors
 from predictor.networks.ngrams import Ngrams
 from predictor.networks.transformer_encoder import TransformerClauseEncoder, fetch_encoder
@@ -37,18 +37,20 @@ class Run:
     seed: int = 0
     cache: Path | None = None
     checkpoints: Path | None = None
+    teacher: Path | None = None
 
 
 def train(run: Run, emit: Callable[[Event], None]) -> None:
     check_destination(run.bundle)
+    teacher = read_manifest(run.teacher) if run.teacher else None
     if run.cache:
         run.cache.mkdir(parents=True, exist_ok=True)
     recipe, snapshot = run.recipe, Snapshot(run.snapshot)
     costs = {"ceen": 2.0 * recipe.ceen.epochs, "dpcnn": 1.0 * recipe.dpcnn.epochs, "ngrams": 1.5}
     steps = {"preparing": 2, "vectors": 1, **{name: costs[name] for name in recipe.members}, "fitting": 0.3}
     progress = Progress((lambda event: None) if processes.rank() else emit, steps)
-    with processes.joined(), open_corpus(snapshot, recipe, run.seed, run.cache, progress) as corpus:
-        model = _trained_members(corpus, run, snapshot.fingerprint, progress)
+    with processes.joined(), open_corpus(snapshot, recipe, run.seed, run.cache, progress, run.teacher) as corpus:
+        model = _trained_members(corpus, run, (snapshot.fingerprint, teacher), progress)
         if processes.rank():
             return
         progress.report("fitting", 0)
@@ -59,14 +61,15 @@ def train(run: Run, emit: Callable[[Event], None]) -> None:
             "cases": {"train": len(corpus.train), "valid": len(corpus.valid)},
             "scores": _fit(model, corpus, progress),
         }
-        model.save(run.bundle, manifest, corpus.hashes)
+        # What the teacher saw has reached the student, and is no fair test of it either.
+        model.save(run.bundle, manifest, corpus.hashes | (training_hashes(run.teacher) if run.teacher else set()))
     progress.report("fitting", 1)
 
 
-def _trained_members(corpus: Corpus, run: Run, fingerprint: str, progress: Progress) -> Model:
+def _trained_members(corpus: Corpus, run: Run, sources: object, progress: Progress) -> Model:
     """Only the first process prepares starting weights; DDP hands them to the others."""
     recipe = run.recipe
-    inputs = (fingerprint, run.seed, recipe.text, recipe.data, recipe.words, corpus.vocabulary)
+    inputs = (sources, run.seed, recipe.text, recipe.data, recipe.words, corpus.vocabulary)
     encoder, pretrained, table = None, None, None
     if recipe.ceen.encoder and "ceen" in recipe.members:
         torch.manual_seed(run.seed)
@@ -107,7 +110,7 @@ def _fit(model: Model, corpus: Corpus, progress: Progress) -> dict[str, Any]:
     decoder.charge_cases.copy_(torch.tensor([corpus.charge_cases[charge] for charge in corpus.labels.charges]))
     documents = [case.document for case in corpus.valid]
     if documents:
-        fit_decoder(decoder, [run_member(member, documents)[0] for member in model.members.values()], corpus.valid)
+        fit_decoder(decoder, model.run(documents).members, corpus.valid)
     if not decoder.settings.thresholds:
         decoder.charge_calibration.threshold.fill_(1)
         decoder.article_calibration.threshold.fill_(1)

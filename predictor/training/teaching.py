@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from predictor.labels import TERM_CLASS_COUNT
 from predictor.model import Model
 from predictor.networks.ceen import Ceen
-from predictor.networks.ngrams import GramWeights, Ngrams, Weighed, count_grams
+from predictor.networks.ngrams import GramWeights, Ngrams, count_grams
 from predictor.training.corpus import Case
 from predictor.training.linear import common_grams, dense_weights, keep_largest
 from predictor.training.losses import evidence_loss, label_loss
@@ -26,6 +26,8 @@ _TERM_MARGIN = 0.05
 _AGENT_STEPS = 120
 _AGENT_RATE = 6e-3
 _AGENT_BATCH = 8
+
+_Grams = tuple[NDArray[np.int32], NDArray[np.float32]]  # rows of the table, and their TF-IDF
 
 
 class Trust(Enum):
@@ -54,8 +56,7 @@ def tune_highlights(model: Model, cases: Sequence[Case], seed: int, report: Call
     steps = min(_AGENT_STEPS, 10 + len(marked))
     for step in range(steps):
         batch = shuffler.sample(marked, min(_AGENT_BATCH, len(marked)))
-        with torch.backends.cudnn.flags(enabled=False):  # cuDNN has no backward pass for a GRU in evaluation mode
-            outputs = network([case.document for case in batch])
+        outputs = network([case.document for case in batch])
         loss = evidence_loss(outputs.selection, batch)
         for element, logits in outputs.elements.items():
             loss = loss + label_loss(logits, [case.classes[element] for case in batch], False).mean()
@@ -74,7 +75,7 @@ def fit_corrections(model: Model, lessons: Sequence[Lesson], seed: int, report: 
     keep_largest(model.corrections, weights)
     scores = model.run(documents).scores
     report(0.7)
-    grams = [model.corrections.weigh(document) for document in documents]
+    grams = [(row.indices, row.data) for row in model.corrections.matrix(documents)]
     goals = []
     for (case, trust), own, charge, term in zip(
         lessons, grams, scores.charge.numpy(), scores.term.numpy(), strict=True
@@ -99,7 +100,7 @@ class _Goal:
     """One case's right labels should lead all wrong ones by a margin."""
 
     def __init__(
-        self, grams: Weighed, scores: NDArray[np.float32], columns: slice, gold: list[int], margin: float, trust: Trust
+        self, grams: _Grams, scores: NDArray[np.float32], columns: slice, gold: list[int], margin: float, trust: Trust
     ) -> None:
         self.grams, self.scores, self.columns, self.gold, self.trust = grams, scores, columns, gold, trust
         self.margin, self.allowance = margin, trust.value

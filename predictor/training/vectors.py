@@ -44,7 +44,7 @@ def skip_gram(corpus: Corpus, size: int, seed: int, progress: Progress) -> Tenso
         vectors *= _SPREAD / vectors.std()
         holders = np.zeros(len(vocabulary), dtype=np.float32)
         for word, vector in zip(model.wv.index_to_key, vectors, strict=True):
-            rows, _ = vocabulary.rows(word)
+            rows = vocabulary.rows(word)
             table[rows] += vector
             holders[rows] += 1
         table /= np.maximum(holders, 1)[:, None]

@@ -4,10 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from predictor.bundle import STARTER_PATH
+from predictor.inference import Predictor
 from predictor.labels import ELEMENTS, term_class
 from predictor.notices import notices
 from predictor.schema import Fact
 from predictor.scoring import score
+from predictor.settings import with_options
 
 THEFT = "2020年5月，被告人赵某来到市场，趁人不备窃得手机一部，价值3000元，随后离开现场。"
 
@@ -114,3 +117,27 @@ def test_no_facts_give_no_predictions(fusion):
 def test_imports_stay_light(modules, unwanted):
     program = f"import sys, {modules}; print(*set({unwanted.split()}) & set(sys.modules), end='')"
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout == ""
+
+
+def test_a_charge_under_a_heading_tells_which_article_is_meant(fiction):
+    catalog = fiction.catalog()
+    catalog["charges"]["侵财"] = catalog["charges"]["盗窃"] | {"articles": ["266", "264"]}
+    cases = [c | {"charges": ["侵财", *c["charges"]]} if n % 5 < 2 else c for n, c in enumerate(fiction.cases(60))]
+    predictor = Predictor.load(fiction.train(cases, options={"members": "ngrams"}, catalog=catalog))
+    predictor.model.decoder.charge_calibration.threshold.fill_(0.2)
+    predictor.model.decoder.article_calibration.threshold.fill_(0)
+    [prediction] = predictor.predict(facts_of(cases[:1]))
+    assert {entry["label"] for entry in prediction["charges"] if entry["chosen"]} == {"侵财", "盗窃"}
+    assert [entry["label"] for entry in prediction["articles"] if entry["chosen"]] == ["264"]
+
+
+def test_the_starter_model_answers_alike_in_any_batch_and_precision():
+    starter = Predictor.load(STARTER_PATH)
+    facts = [Fact(THEFT), Fact(THEFT * 9), Fact("被告人钱某酒后驾驶轿车，撞倒行人致其重伤后逃离现场。")]
+    together, alone = starter.predict(facts), [starter.predict([fact])[0] for fact in facts]
+    exact = {f"{network}.mixed_precision": False for network in ("ceen", "dpcnn")}
+    starter.model.recipe = with_options(starter.model.recipe, exact)
+    for answers in zip(together, alone, starter.predict(facts), strict=True):
+        best = [answer["charges"][0] for answer in answers]
+        assert len({entry["label"] for entry in best}) == 1
+        assert [entry["probability"] for entry in best] == pytest.approx([best[0]["probability"]] * 3, abs=0.02)

@@ -3,8 +3,9 @@ import json
 import pytest
 
 from predictor.__main__ import main
-from predictor.bundle import read_manifest
+from predictor.bundle import read_manifest, training_hashes
 from predictor.inference import Predictor
+from predictor.labels import term_class
 from predictor.schema import Fact
 from predictor.settings import DataSettings
 from predictor.training.progress import TrainingError
@@ -127,3 +128,25 @@ def test_the_command_names_the_cause_of_a_failure(fiction, tmp_path, capsys, arg
 def test_a_broken_snapshot_line_is_named(fiction):
     with pytest.raises(TrainingError, match=r"Line 2 .* lacks"):
         fiction.train([*fiction.cases(1), {"text": "只有文字"}])
+
+
+def test_a_teacher_supplies_what_the_labels_lack(fiction, fusion_bundle):
+    # Only the thefts have a term, so the others' can come from nowhere but the teacher.
+    cases = [case | {"months": None} if case["charges"] != ["盗窃"] else case for case in fiction.cases(100, 1000)]
+    cases += [fiction.case(number, "放火") for number in range(1100, 1120)]
+    options = {"dpcnn.epochs": 5, "dpcnn.teacher_weight": 2}
+    alone, taught = (fiction.train(cases, "dpcnn", options, teacher=teacher) for teacher in (None, fusion_bundle))
+    unseen = [fiction.case(1200 + number, charge) for number, charge in enumerate(fiction.crimes)]
+
+    def right_terms(bundle):
+        return sum(top(bundle, case)["term"]["class"] == term_class(case["months"]) for case in unseen[:-1])
+
+    assert right_terms(alone) < right_terms(taught) == len(unseen) - 1
+    assert top(taught, unseen[-1])["charges"][0]["label"] == "放火"  # which the teacher does not know
+    assert training_hashes(fusion_bundle) < training_hashes(taught)
+
+
+def test_a_teacher_that_is_no_model_is_refused(fiction, tmp_path, capsys):
+    snapshot = str(fiction.snapshot(fiction.cases(5)))
+    assert main(["train", snapshot, str(tmp_path / "bundle"), "--teacher", snapshot]) == 1
+    assert "manifest.json" in json.loads(capsys.readouterr().out)["message"]
