@@ -6,13 +6,17 @@ import shutil
 import tempfile
 from collections.abc import Iterable
 from itertools import islice
+from multiprocessing import current_process
 from pathlib import Path
 from typing import Any
 
 import django
 
-FOLDER = Path(tempfile.mkdtemp(prefix="legalai-benchmark-"))
-atexit.register(shutil.rmtree, FOLDER, ignore_errors=True)
+# A process that the predictor spawns imports the benchmark again, and shares its parent's home.
+_SPAWNED = current_process().name != "MainProcess"
+FOLDER = Path(os.environ["LEGALAI_HOME"] if _SPAWNED else tempfile.mkdtemp(prefix="legalai-benchmark-"))
+if not _SPAWNED:
+    atexit.register(shutil.rmtree, FOLDER, ignore_errors=True)
 os.environ.update(LEGALAI_HOME=str(FOLDER), LEGALAI_STARTER_MODEL="0", DJANGO_SETTINGS_MODULE="legalai.settings")
 os.environ.update(DATABASE_URL="", REDIS_URL="", LEGALAI_FILES="")
 os.environ.pop("LEGALAI_STORAGE", None)
@@ -30,7 +34,7 @@ from worker.jobs.services import queue_job
 from worker.models import Job, JobState
 from worker.training.services import draft_training
 
-prepare_home(migrate=True)
+prepare_home(migrate=not _SPAWNED)
 
 
 def read_records(paths: Iterable[Path]) -> list[CaseRecord]:

@@ -19,10 +19,11 @@ from tempfile import TemporaryFile
 
 import numpy as np
 import torch
+from django.db.models import Max, Min
 
 from benchmarks import home  # isort: split
 
-from annotation.cases.models import Split
+from annotation.cases.models import CaseState, Split
 from annotation.formats.records import CaseRecord
 from annotation.predictions.services import live_predictor
 from predictor.bundle import STARTER_PATH
@@ -37,10 +38,11 @@ from predictor.training.loop import train_network
 from predictor.training.progress import Event, Progress
 from predictor.training.snapshot import Snapshot
 from predictor.training.spool import Spool
+from worker.models import Job
 from worker.training.snapshot import write_snapshot
 from worker.versions.services import promote, stored_version
 
-_CASES = 5000  # enough for full batches
+_SETTLING_SECONDS = 8  # while the backend builds its kernels
 _TRAINING_SECONDS = 15
 _ENCODED_CASES = 160
 _GRIDS = {"ceen": (15, 100), "dpcnn": (1, 512)}  # the papers' sentences and words for every case
@@ -70,14 +72,15 @@ def _training_rate(name: str, model: Model, corpus: Corpus, settings: NetworkSet
     def note(event: Event) -> None:
         if event["event"] == "progress":
             marks.append((time.perf_counter(), event["fraction"]))
-            if marks[-1][0] - marks[0][0] > _TRAINING_SECONDS:
+            if marks[-1][0] - marks[0][0] > _SETTLING_SECONDS + _TRAINING_SECONDS:
                 raise _EnoughError
 
     with suppress(_EnoughError):
         train_network(
             name, model.new_member(name), corpus, settings, 0, Progress(note, {name: 1}), Checkpoint(None, "")
         )
-    (start, first), (end, last) = marks[3], marks[-1]
+    start, first = next(mark for mark in marks if mark[0] - marks[0][0] > _SETTLING_SECONDS)
+    end, last = marks[-1]
     return (last - first) * settings.epochs * len(corpus.train) / (end - start)
 
 
@@ -95,14 +98,26 @@ def training(name: str) -> None:
     print(f"{name} trains {ours:.0f} cases/s, and {baseline:.0f} padded in float32: {ours / baseline:.1f} times.")
 
 
+def _worker_seconds() -> float:
+    """How long a real worker takes over the waiting jobs, with loading the model and starting its processes."""
+    with subprocess.Popen([sys.executable, "-m", "legalai", "worker", "--queue", "predict"]) as worker:
+        while Job.objects.filter(finished_at=None).exists() and worker.poll() is None:
+            time.sleep(0.5)
+        worker.terminate()
+    if CaseState.objects.filter(prediction=None).exists():
+        raise SystemExit("The worker left cases without a prediction.")
+    times = Job.objects.aggregate(start=Min("started_at"), end=Max("finished_at"))
+    return float((times["end"] - times["start"]).total_seconds())
+
+
 def prediction(records: Sequence[CaseRecord]) -> None:
     from transformers import AutoModel, AutoTokenizer
 
     version = stored_version(STARTER_PATH)
     version.save()
     promote(version=version, user=None)
+    ours = CaseState.objects.count() / _worker_seconds()
     predictor = live_predictor()
-    ours = len(records) / _seconds(home.finish_waiting_jobs)
 
     name = chosen_recipe("ceen-bert").ceen.encoder
     tokenizer, bert = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name, dtype=torch.bfloat16)
@@ -125,7 +140,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", type=Path)
     records = home.read_records([parser.parse_args().cases])
-    records = records[:: max(1, len(records) // _CASES)]
     home.store(records, Split.TRAIN)
     write_snapshot(home.FOLDER, lambda: None)
     print(f"{len(records):,} cases, {os.cpu_count()} cores.")

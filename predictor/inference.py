@@ -1,6 +1,9 @@
 """The one path from text to prediction."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from functools import cache, partial
+from itertools import chain, islice
 from pathlib import Path
 
 import torch
@@ -13,37 +16,49 @@ from predictor.labels import ELEMENTS
 from predictor.model import Model, Reading, best_device
 from predictor.networks.outputs import Selection
 from predictor.notices import notices
+from predictor.parallel import map_in_processes, process_count
 from predictor.priority import teaching_priorities
 from predictor.schema import ElementPrediction, Evidence, Fact, Prediction, ScoredLabel, TermPrediction
 from predictor.text.quantities import find_quantities
 
 _CHUNK = 256
+_CHUNKS_WORTH_PROCESSES = 8  # starting them takes about as long as predicting three
 _DIGITS = 4
 
 
 class Predictor:
     """Holds no state between calls, so threads may share one."""
 
-    def __init__(self, model: Model) -> None:
-        self.model = model.eval()
+    def __init__(self, model: Model, path: Path | None = None) -> None:
+        """From `path`, other processes can load the same model."""
+        self.model, self.path = model.eval(), path
 
     @classmethod
     def load(cls, path: Path | str) -> "Predictor":
         model = Model.load(Path(path))
         model.move_networks(best_device())
-        return cls(model)
+        return cls(model, Path(path))
 
-    def predict(self, facts: Sequence[Fact]) -> list[Prediction]:
-        return [prediction for prediction, _ in self.predict_for_review(facts)]
+    def predict(self, facts: Iterable[Fact]) -> list[Prediction]:
+        return [prediction for chunk in _chunks(facts) for prediction, _ in self.predict_chunk(chunk)]
 
-    def predict_for_review(self, facts: Sequence[Fact]) -> Iterator[tuple[Prediction, float]]:
+    def predict_many(self, facts: Iterable[Fact]) -> Generator[tuple[Prediction, float], None, None]:
+        """As `predict_chunk`, for any number of facts. Thousands are shared among processes."""
+        remaining = _chunks(facts)
+        first = list(islice(remaining, _CHUNKS_WORTH_PROCESSES))
+        if self.path and len(first) == _CHUNKS_WORTH_PROCESSES and process_count() > 1:
+            results = map_in_processes(partial(_predict_from, self.path), chain(first, remaining))
+        else:
+            results = (self.predict_chunk(chunk) for chunk in chain(first, remaining))
+        with closing(results):
+            yield from chain.from_iterable(results)
+
+    def predict_chunk(self, facts: Sequence[Fact]) -> list[tuple[Prediction, float]]:
         """Each prediction with its priority in the review queue."""
-        for start in range(0, len(facts), _CHUNK):
-            chunk = facts[start : start + _CHUNK]
-            documents = list(read_documents(chunk, self.model.text_options))
-            reading = self.model.run(documents)
-            priorities = teaching_priorities(reading.scores.charge, reading.members, self.model.decoder.charge_cases)
-            yield from zip(self._predictions(chunk, documents, reading), priorities, strict=True)
+        documents = list(read_documents(facts, self.model.text_options))
+        reading = self.model.run(documents)
+        priorities = teaching_priorities(reading.scores.charge, reading.members, self.model.decoder.charge_cases)
+        return list(zip(self._predictions(facts, documents, reading), priorities, strict=True))
 
     def predict_documents(self, facts: Sequence[Fact], documents: Sequence[Document]) -> list[Prediction]:
         return self._predictions(facts, documents, self.model.run(documents)) if documents else []
@@ -117,6 +132,19 @@ class Predictor:
             "months": int(self.model.decoder.typical_months[best]),
             "probabilities": [round(p, _DIGITS) for p in scores.softmax(dim=0).tolist()],
         }
+
+
+def _chunks(facts: Iterable[Fact]) -> Iterator[list[Fact]]:
+    remaining = iter(facts)
+    while chunk := list(islice(remaining, _CHUNK)):
+        yield chunk
+
+
+_loaded = cache(Predictor.load)
+
+
+def _predict_from(path: Path, facts: Sequence[Fact]) -> list[tuple[Prediction, float]]:
+    return _loaded(path).predict_chunk(facts)
 
 
 def _listed(ranked: list[ScoredLabel]) -> list[ScoredLabel]:

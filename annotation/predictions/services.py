@@ -1,8 +1,10 @@
 """Predicting with a stored model version."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing
 from functools import lru_cache
+from itertools import tee
 from typing import TYPE_CHECKING
 
 from django.db import transaction
@@ -43,16 +45,31 @@ def live_predictor() -> "Predictor":
 
 def predict_cases(*, cases: Sequence[Case], version: ModelVersion) -> None:
     """Store the version's prediction for each case that has none from it, and show it if the version is live."""
-    case_ids = [case.pk for case in cases]
-    done = set(version.predictions.filter(case_id__in=case_ids).values_list("case_id", flat=True))
-    missing = [case for case in cases if case.pk not in done]
-    facts = [Fact(case.fact, case.defendant or None) for case in missing]
-    results = predictor_for(version).predict_for_review(facts) if facts else []
-    rows = [_as_row(case, version, *result) for case, result in zip(missing, results, strict=True)]
-    with transaction.atomic():
-        surviving = set(lock_states(case_ids))
-        StoredPrediction.objects.bulk_create((row for row in rows if row.case_id in surviving), ignore_conflicts=True)
-        refresh_states(surviving)
+    list(predict_in_chunks(chunks=[cases], version=version))
+
+
+def predict_in_chunks(*, chunks: Iterable[Sequence[Case]], version: ModelVersion) -> Generator[int, None, None]:
+    """`predict_cases` for each chunk, predicting ahead of the writing. Gives each chunk's size once it is stored."""
+    ahead, behind = tee((chunk, _unpredicted(chunk, version)) for chunk in chunks)
+
+    def results() -> Generator[tuple[Prediction, float], None, None]:
+        facts = (Fact(case.fact, case.defendant or None) for _, missing in ahead for case in missing)
+        yield from predictor_for(version).predict_many(facts)
+
+    with closing(results()) as coming:
+        for chunk, missing in behind:
+            rows = [_as_row(case, version, *next(coming)) for case in missing]
+            with transaction.atomic():
+                surviving = set(lock_states([case.pk for case in chunk]))
+                kept = (row for row in rows if row.case_id in surviving)
+                StoredPrediction.objects.bulk_create(kept, ignore_conflicts=True)
+                refresh_states(surviving)
+            yield len(chunk)
+
+
+def _unpredicted(cases: Sequence[Case], version: ModelVersion) -> list[Case]:
+    done = set(version.predictions.filter(case_id__in=[case.pk for case in cases]).values_list("case_id", flat=True))
+    return [case for case in cases if case.pk not in done]
 
 
 def _as_row(case: Case, version: ModelVersion, prediction: Prediction, priority: float) -> StoredPrediction:

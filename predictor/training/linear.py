@@ -49,13 +49,15 @@ def train_ngrams(
 
     grams = common_grams((c.document for c in cases()), settings.longest, settings.min_cases, labels.catalog)
     member.set_grams(dict(islice(grams.items(), settings.max_grams)))
-    matrix = member.matrix(case.document for case in cases()).astype(np.float64)
+    matrix = member.matrix(case.document for case in cases())
     charges, terms, features = zip(*((c.charges, c.term, c.document.features) for c in cases()), strict=True)
+    member.term_weights = torch.from_numpy(_term_regression(matrix, np.stack(features), np.array(terms)))
 
     weights = np.zeros((len(member.keys), len(labels.charges)), dtype=np.float32)
     bias = np.zeros(weights.shape[1], dtype=np.float32)
     known = [row for row, gold in enumerate(charges) if gold]
-    inputs, loss = matrix[known], 0.0
+    inputs, loss = matrix[known].astype(np.float64), 0.0
+    del matrix  # the solver makes a third copy, which is the peak of a large run
     for charge in range(len(bias)):
         report(0.15 + 0.8 * charge / len(bias))
         applies = np.array([charge in charges[row] for row in known], dtype=bool)
@@ -64,7 +66,6 @@ def train_ngrams(
         loss += float((np.maximum(1 - margins, 0) ** 2).sum()) / len(indices)
     keep_largest(member, weights * _LOGITS_PER_MARGIN, settings.max_weights)
     member.bias = torch.from_numpy(bias * _LOGITS_PER_MARGIN)
-    member.term_weights = torch.from_numpy(_term_regression(matrix, np.stack(features), np.array(terms)))
     return loss
 
 

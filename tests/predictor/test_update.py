@@ -106,6 +106,6 @@ def test_too_few_cases_cannot_be_checked(fiction, tmp_path):
 
 def test_the_queue_prefers_an_unclear_case_and_spreads_over_charges(fiction, fusion):
     clear, unclear = Fact(fiction.case(1, "诈骗")["text"]), Fact("被告人欧阳测试来到院内，随后离开现场。")
-    first, again, other = (priority for _, priority in fusion.predict_for_review([clear, clear, unclear]))
+    first, again, other = (priority for _, priority in fusion.predict_chunk([clear, clear, unclear]))
     assert other > max(first, again)
     assert min(first, again) == pytest.approx(0.9 * max(first, again), rel=0.01)

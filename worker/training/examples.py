@@ -1,7 +1,7 @@
 """Cases as the predictor takes them, for training and for scoring."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import tee
 from typing import TYPE_CHECKING
 
 from annotation.cases.chunks import in_chunks
@@ -13,7 +13,6 @@ from predictor.schema import Example, Fact, Prediction
 if TYPE_CHECKING:
     from predictor.inference import Predictor
 
-PREDICTION_CHUNK = 256
 
 
 def as_example(
@@ -63,6 +62,6 @@ def stored_examples(split: Split | None = None) -> Iterator[Example]:
 
 
 def predict_examples(predictor: "Predictor", examples: Iterable[Example]) -> Iterator[tuple[Example, Prediction]]:
-    remaining = iter(examples)
-    while chunk := list(islice(remaining, PREDICTION_CHUNK)):
-        yield from zip(chunk, predictor.predict([Fact(each["text"], each["defendant"]) for each in chunk]), strict=True)
+    ahead, behind = tee(examples)
+    results = predictor.predict_many(Fact(each["text"], each["defendant"]) for each in ahead)
+    return zip(behind, (prediction for prediction, _ in results), strict=True)

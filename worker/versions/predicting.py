@@ -1,12 +1,14 @@
 """Predicts stored cases with the live model, in ranges that any number of workers can share."""
 
+from contextlib import closing
+
 from django.db import transaction
 from django.db.models import Max, Min, QuerySet
 
 from annotation.accounts.models import User
 from annotation.cases.chunks import in_chunks
 from annotation.cases.models import Case, CaseState
-from annotation.predictions.services import live_version, predict_cases
+from annotation.predictions.services import live_version, predict_in_chunks
 from worker.jobs.attempt import Attempt
 from worker.jobs.services import create_job, queue_job
 from worker.models import JobKind, Stage
@@ -33,13 +35,14 @@ def run_prediction(attempt: Attempt) -> None:
     in_range = CaseState.objects.filter(pk__gte=attempt.job.parameters["first"], pk__lte=attempt.job.parameters["last"])
     waiting = in_range.exclude(prediction__version=version).only("pk")
     total, done = waiting.count(), 0
-    for states in in_chunks(waiting, CHUNK_SIZE):
-        attempt.check()
-        if live_version() != version:
-            attempt.log("Another version went live. Its own jobs predict the rest.")
-            break
-        cases = Case.objects.filter(pk__in=[state.pk for state in states]).only("fact", "defendant")
-        predict_cases(cases=list(cases), version=version)
-        done += len(states)
-        attempt.report(Stage.PREDICTING, done / max(total, done))
+    cases = Case.objects.only("fact", "defendant")
+    chunks = (list(cases.filter(pk__in=[state.pk for state in states])) for states in in_chunks(waiting, CHUNK_SIZE))
+    with closing(predict_in_chunks(chunks=chunks, version=version)) as stored:
+        for count in stored:
+            done += count
+            attempt.report(Stage.PREDICTING, done / max(total, done))
+            attempt.check()
+            if live_version() != version:
+                attempt.log("Another version went live. Its own jobs predict the rest.")
+                break
     attempt.save_result(version=version.pk, predicted=done)
