@@ -20,7 +20,8 @@ def with_everything(cases: QuerySet[Case]) -> QuerySet[Case]:
 
 
 def case_or_404(pk: int) -> Case:
-    return get_object_or_404(with_everything(Case.objects.all()), pk=pk)
+    """Its reviewer and assignee load on use: most cases have neither, and each join is dear to plan."""
+    return get_object_or_404(with_labels(Case.objects.select_related("state__prediction")), pk=pk)
 
 
 def court_labels(case: Case) -> Labels | None:

@@ -36,7 +36,6 @@ def save_review(
 ) -> Review:
     """`base_revision` is the case's revision when the author loaded it."""
     history = _locked_history(case, base_revision)
-    case.state = CaseState.objects.select_related("prediction").get(pk=case.pk)
     kind = _kind_of_review(case, author, standing(history), ReviewPolicy.current())
     review = _labelled_review(case, author, kind, labels, base_revision + 1)
     review.comment = comment
@@ -98,11 +97,12 @@ def set_double_review_percent(*, percent: int, user: User) -> None:
 
 
 def _locked_history(case: Case, base_revision: int) -> list[Review]:
+    """Also brings `case.state` up to date."""
     lock_case(case)
-    history = list(Review.objects.filter(case=case))
-    if len(history) != base_revision:
+    case.state = CaseState.objects.select_related("prediction").get(pk=case.pk)
+    if case.state.revision != base_revision:
         raise StaleReviewError(case)
-    return history
+    return list(Review.objects.filter(case=case)) if base_revision else []
 
 
 def _kind_of_review(case: Case, author: User, now: Standing, policy: ReviewPolicy) -> ReviewKind:

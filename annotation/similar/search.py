@@ -41,7 +41,7 @@ class SimilarCases:
 
 
 def similar_cases(case: Case) -> SimilarCases:
-    """Load `case` `with_everything`. Unsettled cases and copies of its own text are never compared."""
+    """Unsettled cases and copies of its own text are never compared."""
     charges = _plausible_charges(case)
     share = POOL_SIZE // max(len(charges), 1)
     found = [_latest_decided(charge, share + 1) for charge in charges] or [_latest_decided(None, share + 1)]
