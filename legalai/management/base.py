@@ -1,6 +1,7 @@
 """What LegalAI's commands share. Results go to standard output; progress and messages go to standard error."""
 
 import os
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -34,6 +35,9 @@ class HomeCommand(BaseCommand):
 
     @translation.override("en")
     def execute(self, *args: Any, **options: Any) -> Any:
+        # Python keeps an argument's undecodable bytes as surrogates. A path may have them; text may not.
+        if any(isinstance(value, str) and re.search("[\udc80-\udcff]", value) for value in options.values()):
+            raise CommandError(f"An argument is not text in this terminal's encoding, {sys.getfilesystemencoding()}.")
         try:
             prepare_home(migrate=settings.IS_LAPTOP or self.migrates_team_database)
             return super().execute(*args, **options)

@@ -2,6 +2,7 @@
 
 import json
 import lzma
+import os
 import re
 
 import pytest
@@ -75,6 +76,7 @@ def test_add_user_prints_only_the_token(home):
     [
         (["predict"], "either files or --text"),
         (["predict", "--text", "某", "--model", "7"], "The versions are: v1 (ceen)"),
+        (["predict", "--text", os.fsdecode("被告人".encode("gbk"))], "this terminal's encoding"),
         (["train", "--epochs", "0"], "between 1 and"),
         (["add_user", "a b", "--role", "admin"], "valid username"),
         (["export_cases", "-o", "missing/cases.jsonl"], "There is no folder"),
