@@ -41,6 +41,13 @@ def insert_values(target: str, template: str, rows: Sequence[Sequence[object]]) 
             cursor.execute(f"INSERT INTO {target} VALUES {', '.join([f'({template})'] * len(some))}", [*chain(*some)])
 
 
+def let_log_restart() -> None:
+    """Call between large transactions. SQLite's log grows until it is copied back with no other write in between."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+
 def _column(field: "models.Field[Any, Any]", rows: Sequence[models.Model]) -> Iterable[Any]:
     values = map(attrgetter(field.attname), rows)
     if isinstance(field, models.JSONField):

@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from itertools import islice, takewhile
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Count
 from django.utils import translation
 
 from annotation.cases.importing import Draft, Outcome, store_drafts
+from annotation.cases.inserting import let_log_restart
 from annotation.cases.models import Batch
 from annotation.cases.search import settle_index
 from annotation.formats.reading import read_path
@@ -50,7 +51,7 @@ def run_import(attempt: Attempt) -> None:
                     counts.update(store_drafts(drafts=drafts, batch=batch, split=job.parameters.get("split")))
                     counts["refused"] += len(RefusedRecord.objects.bulk_create(refused))
                     attempt.save_result(**counts)
-                _let_log_restart()
+                let_log_restart()
         settle_index()
         notes = batch.cases.exclude(note="").values("note").annotate(cases=Count("pk")).order_by("-cases", "note")
         attempt.save_result(notes=list(notes[:LISTED_NOTES]))
@@ -77,13 +78,6 @@ def _chunks_ahead(results: Iterator[Draft | Refusal]) -> Iterator[Iterator[list[
         finally:
             stopped.set()
             sys.setswitchinterval(usual_turn)
-
-
-def _let_log_restart() -> None:
-    """SQLite's log only grows until all of it is copied back, and others write to it while a chunk is being copied."""
-    if connection.vendor == "sqlite":
-        with connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 
 def _read(attempt: Attempt) -> Iterator[CaseRecord | Refusal]:
