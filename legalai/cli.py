@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 
-_ASKS_FOR_HELP = ([], ["help"], ["-h"], ["--help"])
+_ASKS_FOR_HELP: tuple[list[str], ...] = ([], ["help"], ["-h"], ["--help"])
 _ASKS_FOR_VERSION = (["version"], ["--version"])
 
 

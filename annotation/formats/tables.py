@@ -142,7 +142,7 @@ def row_fields(columns: Mapping[str, str], cells: Sequence[Any]) -> dict[str, An
     for (header, field), cell in zip(columns.items(), cells, strict=False):
         if field and cell not in _NO_VALUE:
             if isinstance(cell, str) and _FORMULA_ERROR.fullmatch(cell):
-                raise ValueError(f"the column “{header[:40]}” holds the formula error {cell}; correct or clear the cell")
+                raise ValueError(f"the column “{header[:40]}” holds the formula error {cell}; correct or clear it")
             parts[field].append((known[2] if (known := recognise(header)) else 0, _value(field, cell)))
     fields: dict[str, Any] = {}
     for field, numbered in parts.items():

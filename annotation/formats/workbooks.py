@@ -51,7 +51,8 @@ def _rows(sheet: CalamineSheet, *, with_merges: bool) -> Iterator[Row]:
     for (top, column), (bottom, _) in (with_merges and sheet.merged_cell_ranges) or []:
         merges.setdefault(top, []).append((column - left, bottom))
     carried: dict[int, tuple[int, Any]] = {}
-    for index, row in enumerate(sheet.iter_rows(preserve_errors=True)):
+    rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
+    for index, row in enumerate(rows):
         cells = [cell.value if isinstance(cell, CellError) else cell for cell in row]  # as its CSV would have them
         carried |= {column: (last, cells[column]) for column, last in merges.get(index, []) if 0 <= column < len(cells)}
         for column, (last, value) in carried.items():

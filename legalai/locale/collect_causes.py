@@ -21,7 +21,7 @@ SOURCES = (
     "worker/versions/*.py",
 )
 _ALIASES = "columns.py"  # its strings are lists of column names
-_NOT_SHOWN = re.compile(r"_$|\w*gettext\w*|logger\.|re\.|extend_schema|Open[Aa]pi|serializers\.")
+_NOT_SHOWN = re.compile(r"_$|\w*gettext\w*|logger\.|re\.|cursor\.|extend_schema|Open[Aa]pi|serializers\.")
 _PROSE = re.compile(r"[^\\|<]*[A-Za-z”:] [a-z“][^\\|<]*$")  # two words, in what is no regular expression or markup
 
 
