@@ -32,7 +32,7 @@ def insert(rows: Sequence[models.Model]) -> None:
             copy.write_row(each)
 
 
-def insert_values(target: str, template: str, rows: Sequence[Sequence[object]]) -> None:
+def insert_values(target: str, template: str, rows: Sequence[Sequence[Any]]) -> None:
     """One statement for many rows. Unlike `executemany`, it leaves Python to other threads from start to end."""
     step = _MOST_PARAMETERS // template.count("%s")
     with connection.cursor() as cursor:

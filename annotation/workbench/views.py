@@ -44,7 +44,7 @@ def case_page(request: UserRequest, pk: int) -> HttpResponse:
     marks = find_marks(case.fact)
     likely_articles = [each["label"] for each in prediction["articles"][:2]] if prediction else []
     visible = visible_history(history, user)
-    context = {
+    context: dict[str, Any] = {
         "case": case,
         "court": court_labels(case),
         "now": now,

@@ -65,13 +65,17 @@ def _chunks_ahead(results: Iterator[Draft | Refusal]) -> Iterator[Iterator[list[
     stopped, usual_turn = threading.Event(), sys.getswitchinterval()
     wanted = takewhile(lambda _: not stopped.is_set(), results)
 
+    @translation.override(translation.get_language())
+    def read_chunk() -> list[Draft | Refusal]:
+        return list(islice(wanted, CHUNK_SIZE))
+
     def chunks() -> Iterator[list[Draft | Refusal]]:
-        coming = reader.submit(list, islice(wanted, CHUNK_SIZE))
+        coming = reader.submit(read_chunk)
         while chunk := coming.result():
-            coming = reader.submit(list, islice(wanted, CHUNK_SIZE))
+            coming = reader.submit(read_chunk)
             yield chunk
 
-    with ThreadPoolExecutor(1, initializer=translation.activate, initargs=(translation.get_language(),)) as reader:
+    with ThreadPoolExecutor(1) as reader:
         sys.setswitchinterval(_READER_TURN_SECONDS)
         try:
             yield chunks()
