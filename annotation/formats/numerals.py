@@ -5,19 +5,14 @@ import re
 import unicodedata
 from decimal import Decimal
 
-_DIGITS = {
-    character: value
-    for value, forms in enumerate(
-        ["零〇○◯ΟОOoＯ", "一壹", "二两贰", "三叁", "四肆", "五伍", "六陆", "七柒", "八捌", "九玖"]
-    )
-    for character in forms
-}
-_UNITS = {"十": 10, "拾": 10, "百": 100, "佰": 100, "千": 1000, "仟": 1000}
-_MYRIADS = {"万": 10**4, "萬": 10**4, "亿": 10**8}
-_TO_ARABIC = str.maketrans({character: str(value) for character, value in _DIGITS.items()})
-_TOKEN = re.compile(r"\d+(?:\.\d+)?|.")
+from predictor.text import numerals
 
-NUMERAL = f"[\\d{''.join([*_DIGITS, *_UNITS, *_MYRIADS])}]"
+_ZEROS = "○◯ΟОOoＯ"  # what typists put for 〇
+_TO_PLAIN = str.maketrans(dict.fromkeys(_ZEROS, "〇"))
+_TO_ARABIC = str.maketrans({character: str(value) for character, value in numerals.DIGITS.items()})
+_MAGNITUDES = [character for character in numerals.MAGNITUDES if not character.isascii()]
+
+NUMERAL = f"[\\d{''.join([*numerals.DIGITS, *_ZEROS, *_MAGNITUDES])}]"
 DATE = rf"({NUMERAL}{{4}})年({NUMERAL}{{1,2}}|元)月({NUMERAL}{{1,3}})日"
 _DATE_FORMS = re.compile(rf"{DATE}?|(\d{{4}})[-/.](\d\d?)[-/.](\d\d?)|(\d{{4}})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
@@ -31,24 +26,13 @@ _CLOCK = re.compile(r"[T ]\d\d?:\d\d.*")
 
 def parse_number(text: str) -> Decimal:
     """Read 264, 二百六十四, 二六四, 1.5万, 一万五 or 贰仟."""
-    if not text or len(text) > 30:
-        raise ValueError(f"“{text[:30]}” is not a number")
-    total = section = digit = Decimal(0)
-    last_unit = 1
-    for token in _TOKEN.findall(text.translate(_TO_ARABIC)):
-        if token in _UNITS:
-            last_unit = _UNITS[token]
-            section, digit = section + (digit or 1) * last_unit, Decimal(0)
-        elif token in _MYRIADS:
-            last_unit = _MYRIADS[token]
-            total, section, digit = total + (section + digit) * last_unit, Decimal(0), Decimal(0)
-        elif token[0].isdecimal():
-            digit = Decimal(token)
-        else:
-            raise ValueError(f"“{text}” is not a number")
-    if len(text) > 2 and text[-1] in _DIGITS and (text[-2] in _UNITS or text[-2] in _MYRIADS):
-        digit *= last_unit // 10  # 一万五 is 15,000, while 一万零五 is 10,005
-    return total + section + digit
+    if len(text) <= 30:
+        plain = unicodedata.normalize("NFKC", text.translate(_TO_PLAIN))
+        if re.fullmatch(r"\d+(?:\.\d+)?", digits := plain.translate(_TO_ARABIC)):
+            return Decimal(digits)
+        if re.fullmatch(numerals.NUMBER, plain):
+            return numerals.parse_number(plain)
+    raise ValueError(f"“{text[:30]}” is not a number")
 
 
 def parse_date(value: object) -> str:

@@ -59,7 +59,8 @@ class LstmClauseEncoder(nn.Module):
         vectors, words, lengths = self.words([clause for document in documents for clause in document.clauses])
         vectors, starts = in_working_precision(self.dropout(vectors)), lengths.cumsum(0) - lengths
         buckets = torch.bucketize(lengths, lengths.new_tensor(_WIDTHS))
-        grids, grid_lengths = [], []
+        grids: list[Tensor] = []
+        grid_lengths: list[Tensor] = []
         rows = torch.empty_like(lengths)  # where each clause's reading will be
         for bucket in buckets.unique().tolist():
             members = (buckets == bucket).nonzero()[:, 0]

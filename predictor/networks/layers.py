@@ -38,7 +38,7 @@ def padded(values: Tensor, lengths: Tensor, width: int) -> Tensor:
 
 def laid_out(rows: Tensor, layout: Tensor) -> Tensor:
     """`rows[layout]`, with a quicker gradient."""
-    return rows.index_select(0, layout.flatten()).unflatten(0, layout.shape)
+    return torch.unflatten(rows.index_select(0, layout.flatten()), 0, layout.shape)
 
 
 def lengthened(rows: Tensor) -> Tensor:

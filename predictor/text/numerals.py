@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-_DIGITS = {
+DIGITS = {
     character: value
     for value, characters in enumerate(
         ["零〇", "一壹", "二两贰貳兩", "三叁參仨", "四肆", "五伍", "六陆陸", "七柒", "八捌", "九玖"]
@@ -16,7 +16,7 @@ MAGNITUDES = {
     for character in characters
 }
 
-DIGIT = f"[{''.join(_DIGITS)}]"
+DIGIT = f"[{''.join(DIGITS)}]"
 _ARABIC = r"(?:[1-9][0-9]{0,2}(?:[, ][0-9]{3}){1,4}|[0-9]{1,15})(?![0-9])(?:\.[0-9]{1,8})?"
 _COEFFICIENT = rf"(?:{_ARABIC}|{DIGIT}{{1,8}}(?:[点點]{DIGIT}{{1,6}})?)"
 _MAGNITUDE = r"(?:[十拾百佰万萬亿億]|[千仟](?!克)|[kKwW](?=[元块多]))"
@@ -43,7 +43,7 @@ def parse_number(written: str) -> Decimal:
             continue
         last_magnitude = MAGNITUDES[last_part]
         if last_magnitude < 10**4:
-            section += (1 if pending is None else pending) * last_magnitude
+            section += (pending or 1) * last_magnitude
         elif section or pending is not None:
             total += (section + (pending or 0)) * last_magnitude
             section = Decimal(0)
@@ -59,8 +59,8 @@ def _parse_coefficient(written: str) -> Decimal:
     if written[0].isascii():
         return Decimal(written.replace(",", "").replace(" ", ""))
     whole, _, fraction = written.replace("點", "点").partition("点")
-    digits = [_DIGITS[character] for character in whole]
+    digits = [DIGITS[character] for character in whole]
     if len(digits) == 2 and all(digits):
         # 三四 is "three or four"; in any other pair the first digit ends the word before.
         digits = digits[:1] if digits[1] - digits[0] in (1, 2) else digits[1:]
-    return Decimal("".join(map(str, digits)) + "." + "".join(str(_DIGITS[character]) for character in fraction))
+    return Decimal("".join(map(str, digits)) + "." + "".join(str(DIGITS[character]) for character in fraction))

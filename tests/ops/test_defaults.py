@@ -26,3 +26,11 @@ def test_a_laptop_is_private_and_ctrl_c_stops_everything(tmp_path):
     assert len(processes) == 4
     assert [process for process in processes if process.is_running()] == []
     assert stat.S_IMODE(home.folder.stat().st_mode) == 0o700
+
+
+def test_a_folder_that_everyone_shares_is_not_made_private(tmp_path):
+    home = Home(tmp_path / "shared")
+    home.folder.mkdir()
+    home.folder.chmod(0o1777)
+    assert "it is shared" in home.run("check", status=1).stderr
+    assert stat.S_IMODE(home.folder.stat().st_mode) == 0o1777

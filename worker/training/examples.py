@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from predictor.inference import Predictor
 
 
-
 def as_example(
     record: CaseRecord,
     *,
