@@ -1,7 +1,7 @@
 """A fact as the networks read it: words by clause, and a few numbers that bear on the term."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import tee
 from pathlib import Path
@@ -36,6 +36,26 @@ class Document:
     @property
     def length(self) -> int:
         return sum(map(len, self.clauses))
+
+    def only(self, kept: Sequence[int]) -> "Document":
+        clauses, spans = [self.clauses[index] for index in kept], [self.spans[index] for index in kept]
+        return Document(clauses, spans, [self.procedural[index] for index in kept], self.features)
+
+    def clauses_within(self, budget: int) -> list[int]:
+        """Procedure goes first, then the middle: the opening tells the crime, and the end its circumstances."""
+        indices = list(range(len(self.clauses)))
+        excess = self.length - budget
+        if excess <= 0:
+            return indices
+        facts = [index for index in indices if not self.procedural[index]]
+        ending = len(facts) - min(5, len(facts) // 4)
+        expendable = [i for i in indices if self.procedural[i]] + facts[:ending][::-1] + facts[ending:]
+        dropped = set()
+        for index in expendable[:-1]:
+            if excess > 0:
+                dropped.add(index)
+                excess -= len(self.clauses[index])
+        return [index for index in indices if index not in dropped]
 
 
 def text_options(settings: TextSettings, catalog: Catalog) -> TextOptions:

@@ -58,13 +58,15 @@ class Predictor:
         documents = list(read_documents(facts, self.model.text_options))
         reading = self.model.run(documents)
         priorities = teaching_priorities(reading.scores.charge, reading.members, self.model.decoder.charge_cases)
-        return list(zip(self._predictions(facts, documents, reading), priorities, strict=True))
+        return list(zip(self.predictions_from(facts, documents, reading), priorities, strict=True))
 
     def predict_documents(self, facts: Sequence[Fact], documents: Sequence[Document]) -> list[Prediction]:
-        return self._predictions(facts, documents, self.model.run(documents)) if documents else []
+        return self.predictions_from(facts, documents, self.model.run(documents)) if documents else []
 
     @torch.no_grad()
-    def _predictions(self, facts: Sequence[Fact], documents: Sequence[Document], reading: Reading) -> list[Prediction]:
+    def predictions_from(
+        self, facts: Sequence[Fact], documents: Sequence[Document], reading: Reading
+    ) -> list[Prediction]:
         labels, decoder = self.model.labels, self.model.decoder
         members, selections, scores = reading
         charges = self._ranked(scores.charge, decoder.charge_calibration, labels.charges)

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
-from predictor.documents import DEFENDANT, NAME, Document
+from predictor.documents import DEFENDANT, NAME
 from predictor.settings import NetworkSettings
 from predictor.training.corpus import Case
 
@@ -34,7 +34,7 @@ def epoch_batches(lengths: Sequence[int], size: int, shuffler: random.Random) ->
 def varied(case: Case, settings: NetworkSettings, shuffler: random.Random) -> Case:
     """Cut to the training length, with some words dropped. Users often name no defendant, so it is hidden at times."""
     document = case.document
-    kept = _clauses_within(document, settings.max_tokens)[: settings.max_clauses or None]
+    kept = document.clauses_within(settings.max_tokens)[: settings.max_clauses or None]
     marked = (case.evidence == 1).any()  # marks are about one defendant, and mean little without the name
     hidden = settings.word_dropout > 0 and shuffler.random() < _HIDE_DEFENDANT / (3 if marked else 1)
     clauses = []
@@ -42,22 +42,4 @@ def varied(case: Case, settings: NetworkSettings, shuffler: random.Random) -> Ca
         clause = document.clauses[index]
         words = [word for word in clause if word == DEFENDANT or shuffler.random() >= settings.word_dropout]
         clauses.append([NAME if hidden and word == DEFENDANT else word for word in words or clause])
-    spans, procedural = [document.spans[i] for i in kept], [document.procedural[i] for i in kept]
-    return replace(case, document=Document(clauses, spans, procedural, document.features), evidence=case.evidence[kept])
-
-
-def _clauses_within(document: Document, budget: int) -> list[int]:
-    """Procedure goes first, then the middle: the opening tells the crime, and the end its circumstances."""
-    indices = list(range(len(document.clauses)))
-    excess = document.length - budget
-    if excess <= 0:
-        return indices
-    facts = [index for index in indices if not document.procedural[index]]
-    ending = len(facts) - min(5, len(facts) // 4)
-    expendable = [i for i in indices if document.procedural[i]] + facts[:ending][::-1] + facts[ending:]
-    dropped = set()
-    for index in expendable[:-1]:
-        if excess > 0:
-            dropped.add(index)
-            excess -= len(document.clauses[index])
-    return [index for index in indices if index not in dropped]
+    return replace(case, document=replace(document.only(kept), clauses=clauses), evidence=case.evidence[kept])

@@ -30,7 +30,10 @@ def opinions(teacher: Path, facts: Iterable[Fact], labels: LabelSpace, cache: Pa
     columns = torch.tensor([model.labels.charge_index.get(charge, -1) for charge in labels.charges])
     if int((columns >= 0).sum()) < 2:
         raise TrainingError(f"The teacher in {teacher} knows fewer than two of the charges to be learnt.")
-    documents = read_documents(facts, model.text_options, cache_dir=cache)
+    # Cut as in its own training: a pretrained encoder would spend most of its time on a few long facts.
+    longest = (model.recipe.ceen if "ceen" in model.members else model.recipe.dpcnn).max_tokens
+    whole = read_documents(facts, model.text_options, cache_dir=cache)
+    documents = (document.only(document.clauses_within(longest)) for document in whole)
     while chunk := list(islice(documents, _CHUNK)):
         scores = model.run(chunk).scores
         term = scores.term.masked_fill(~model.decoder.knows_term, EXCLUDED)

@@ -104,7 +104,8 @@ def train_network(
             continue
         state = {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "average": average}
         checkpoint.save({**state, "epochs": epoch + 1})
-        progress.emit(epoch_event(name, epoch + 1, fmean(losses), network, corpus.valid))
+        with mixed_precision(device, settings.mixed_precision):
+            progress.emit(epoch_event(name, epoch + 1, fmean(losses), network, corpus.valid))
     if isinstance(network, Ceen):
         network.warming_up = False
     network.eval()

@@ -59,7 +59,7 @@ def train(run: Run, emit: Callable[[Event], None]) -> None:
             "seed": run.seed,
             "snapshot": snapshot.fingerprint,
             "cases": {"train": len(corpus.train), "valid": len(corpus.valid)},
-            "scores": _fit(model, corpus, progress),
+            "scores": _fit(model, corpus),
         }
         # What the teacher saw has reached the student, and is no fair test of it either.
         model.save(run.bundle, manifest, corpus.hashes | (training_hashes(run.teacher) if run.teacher else set()))
@@ -102,19 +102,23 @@ def _trained_members(corpus: Corpus, run: Run, sources: object, progress: Progre
     return model
 
 
-def _fit(model: Model, corpus: Corpus, progress: Progress) -> dict[str, Any]:
+def _fit(model: Model, corpus: Corpus) -> dict[str, Any]:
     """Returns the valid scores."""
     model.eval().round_members()
     decoder = model.decoder
     fit_months(decoder, corpus.months)
     decoder.charge_cases.copy_(torch.tensor([corpus.charge_cases[charge] for charge in corpus.labels.charges]))
     documents = [case.document for case in corpus.valid]
-    if documents:
-        fit_decoder(decoder, model.run(documents).members, corpus.valid)
+    reading = model.run(documents) if documents else None
+    if reading:
+        fit_decoder(decoder, reading.members, corpus.valid)
     if not decoder.settings.thresholds:
         decoder.charge_calibration.threshold.fill_(1)
         decoder.article_calibration.threshold.fill_(1)
-    progress.report("fitting", 0.5)
+    if not reading:
+        return score([])
+    with torch.no_grad():
+        fitted = reading._replace(scores=decoder.fuse(reading.members))
     facts = [fact_of(example) for example in corpus.valid_examples]
-    predictions = Predictor(model).predict_documents(facts, documents)
+    predictions = Predictor(model).predictions_from(facts, documents, fitted)
     return score(zip(corpus.valid_examples, predictions, strict=True))
