@@ -84,8 +84,8 @@ def _training_rate(name: str, model: Model, corpus: Corpus, settings: NetworkSet
     return (last - first) * settings.epochs * len(corpus.train) / (end - start)
 
 
-def training(name: str) -> None:
-    recipe = chosen_recipe(name, 3, ["text.segmenter=jieba", "ceen.warm_up_epochs=0"])
+def training(name: str, changes: Sequence[str]) -> None:
+    recipe = chosen_recipe(name, 3, ["text.segmenter=jieba", "ceen.warm_up_epochs=0", *changes])
     progress = Progress(lambda event: None, {"preparing": 1})
     with open_corpus(Snapshot(home.FOLDER), recipe, 0, None, progress) as corpus, TemporaryFile() as file:
         model, settings = Model(recipe, corpus.labels, corpus.vocabulary), getattr(recipe, name)
@@ -139,12 +139,14 @@ def prediction(records: Sequence[CaseRecord]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", type=Path)
-    records = home.read_records([parser.parse_args().cases])
+    parser.add_argument("--set", nargs="+", default=[], metavar="KEY=VALUE", help="for the training rows")
+    arguments = parser.parse_args()
+    records = home.read_records([arguments.cases])
     home.store(records, Split.TRAIN)
     write_snapshot(home.FOLDER, lambda: None)
     print(f"{len(records):,} cases, {os.cpu_count()} cores.")
     for name in _GRIDS:
-        training(name)
+        training(name, arguments.set)
     prediction(records)
 
 

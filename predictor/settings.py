@@ -47,7 +47,7 @@ class WordSettings:
 @dataclass(frozen=True)
 class NetworkSettings:
     epochs: int = 7
-    batch_size: int = 64
+    batch_size: int = 32
     learning_rate: float = 3e-3
     weight_decay: float = 0.05
     decay_rate: bool = True  # warm up, then decay linearly
