@@ -1,5 +1,6 @@
 """Shares chunks of work among processes. Half of a prediction is Python, which threads cannot share."""
 
+import gc
 import os
 import signal
 import threading
@@ -40,6 +41,7 @@ def map_in_processes(work: Callable[[_Chunk], _Result], chunks: Iterable[_Chunk]
 
 def _settle_in(threads: int) -> None:
     torch.set_num_threads(threads)
+    gc.set_threshold(50_000)  # a chunk makes many small objects and no cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
     if hasattr(os, "nice"):
         os.nice(10)  # a laptop's pages come first

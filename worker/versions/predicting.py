@@ -13,7 +13,7 @@ from worker.jobs.attempt import Attempt
 from worker.jobs.services import create_job, queue_job
 from worker.models import JobKind, Stage
 
-IDS_PER_JOB = 10_000
+IDS_PER_JOB = 25_000  # about a minute, beside the seconds that starting its processes takes
 CHUNK_SIZE = 128
 
 
