@@ -1,3 +1,4 @@
+import pytest
 import torch
 
 from annotation.cases.models import Case
@@ -9,6 +10,7 @@ from worker.models import Job, JobState
 from worker.versions import predicting
 
 
+@pytest.mark.django_db(transaction=True)  # the heartbeat has a connection of its own
 def test_each_case_gets_its_own_prediction_when_processes_share_a_job(add_cases, live_model, monkeypatch):
     cases = add_cases([CaseRecord(f"被告人赵某窃得现金{1000 + number}元。") for number in range(60)])
     predict_cases(cases=cases[::4], version=live_model)
